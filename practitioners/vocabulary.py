@@ -47,3 +47,8 @@ SEXES = {"female": "Female", "male": "Male", "other": "Other"}
 LOCATIONS = {"major_city": "Major city", "regional": "Regional", "remote": "Remote"}
 
 TRAINING = {"domestic": "Domestic", "international": "International"}
+
+
+def birthday(birth: str) -> str:
+    """A recorded birth as an ISO day. A year alone means 1 July."""
+    return f"{birth}-07-01" if len(birth) == len("1970") else birth

@@ -1,0 +1,46 @@
+"""The five roles, and all that each may do. What is not listed is denied."""
+
+from django.db import models
+
+from core.permissions import Can
+
+
+class Role(models.TextChoices):
+    OFFICER = "officer"
+    SUPERVISOR = "supervisor"
+    COORDINATOR = "coordinator"
+    ADMINISTRATOR = "administrator"
+    AUDITOR = "auditor"
+
+
+_OFFICER = {
+    Can.USE_FOREWARN,
+    Can.VIEW_REGISTER,
+    Can.CHANGE_REGISTER,
+    Can.VIEW_COMPLAINTS,
+    Can.WORK_COMPLAINTS,
+    Can.VIEW_FLAGS,
+}
+
+PERMISSIONS: dict[str, set[Can]] = {
+    Role.OFFICER: _OFFICER,
+    Role.SUPERVISOR: _OFFICER
+    | {Can.SUPERVISE_COMPLAINTS, Can.DECIDE_PRACTITIONER_FLAGS, Can.EXPORT},
+    Role.COORDINATOR: {
+        Can.USE_FOREWARN,
+        Can.VIEW_EPISODES,
+        Can.CHANGE_EPISODES,
+        Can.VIEW_FLAGS,
+        Can.DECIDE_EPISODE_FLAGS,
+    },
+    Role.ADMINISTRATOR: {Can.USE_FOREWARN, Can.IMPORT, Can.MANAGE_USERS, Can.MANAGE_SCORECARDS},
+    Role.AUDITOR: {
+        Can.USE_FOREWARN,
+        Can.VIEW_REGISTER,
+        Can.VIEW_COMPLAINTS,
+        Can.VIEW_EVERY_CASE,
+        Can.VIEW_EPISODES,
+        Can.VIEW_FLAGS,
+        Can.VIEW_AUDIT,
+    },
+}

@@ -1,0 +1,40 @@
+from collections.abc import Sequence
+
+from django.contrib.auth.password_validation import validate_password
+from django.db import transaction
+from knox.models import AuthToken
+
+from accounts.models import User
+from audit import services as audit
+from audit.models import About, Verb
+from core.errors import Conflict, Refused
+from core.permissions import Actor, Can, require
+from core.saving import save
+from core.validators import quoted
+
+
+def add_user(*, actor: Actor, username: str, roles: Sequence[str], password: str | None) -> User:
+    """A user without a password cannot sign in, and can still be given API tokens."""
+    require(actor, Can.MANAGE_USERS)
+    user = User()
+    if password is not None:
+        validate_password(password)
+    user.set_password(password)  # slow by design, so before the write lock
+    with transaction.atomic():
+        if User.objects.filter(username__iexact=username).exists():
+            raise Conflict(f"There is already a user named {quoted(username)}.")
+        save(user, {"username": username, "roles": roles})
+        audit.record(actor, Verb.USER_ADDED, About.USER, user.username, {"roles": user.roles})
+    return user
+
+
+@transaction.atomic
+def issue_token(*, actor: Actor, username: str) -> str:
+    """Only the token's hash is stored, so this is the one time that it can be read."""
+    require(actor, Can.MANAGE_USERS)
+    user = User.objects.filter(username__iexact=username, is_active=True).first()
+    if user is None:
+        raise Refused(f"There is no user named {quoted(username)}.")
+    stored, token = AuthToken.objects.create(user)
+    audit.record(actor, Verb.TOKEN_ISSUED, About.USER, user.username, {"expires": stored.expiry})
+    return str(token)

@@ -1,0 +1,104 @@
+import json
+from typing import Any, Self
+
+from django.db import models
+from django.db.models import Q
+
+from core.models import one_of
+from core.permissions import Actor, Can
+
+
+class Verb(models.TextChoices):
+    PRACTITIONER_ADDED = "practitioner.added", "Practitioner added"
+    PRACTITIONER_CHANGED = "practitioner.changed", "Practitioner changed"
+    COMPLAINT_LODGED = "complaint.lodged", "Complaint lodged"
+    COMPLAINT_CHANGED = "complaint.changed", "Complaint changed"
+    EPISODE_ADDED = "episode.added", "Episode added"
+    EPISODE_CHANGED = "episode.changed", "Episode changed"
+    FILE_IMPORTED = "file.imported", "File imported"
+    FILE_EXPORTED = "file.exported", "File exported"
+    SCORED = "score.stored", "Scored"
+    FLAG_OPENED = "flag.opened", "Flag opened"
+    FLAG_ESCALATED = "flag.escalated", "Flag escalated"
+    FLAG_HELD = "flag.held", "Flag held"
+    FLAG_RELEASED = "flag.released", "Flag no longer held"
+    FLAG_UPDATED = "flag.updated", "Flag updated"
+    FLAG_DECIDED = "flag.decided", "Flag decided"
+    VERSION_ACTIVATED = "version.activated", "Scorecard version activated"
+    USER_ADDED = "user.added", "User added"
+    TOKEN_ISSUED = "token.issued", "API token issued"
+    PASSWORD_CHANGED = "password.changed", "Password changed"
+    SIGNED_IN = "user.signed_in", "Signed in"
+    SIGN_IN_FAILED = "user.sign_in_failed", "Sign-in failed"
+    SIGNED_OUT = "user.signed_out", "Signed out"
+
+
+class About(models.TextChoices):
+    PRACTITIONER = "practitioner"
+    COMPLAINT = "complaint"
+    EPISODE = "episode"
+    FLAG = "flag"
+    SCORECARD = "scorecard"
+    USER = "user"
+
+
+class EventQuerySet(models.QuerySet["Event"]):
+    def visible_to(self, actor: Actor) -> Self:
+        """Newest first."""
+        events = self.select_related("detail").order_by("-id")
+        return events if actor.can(Can.VIEW_AUDIT) else events.none()
+
+
+class Event(models.Model):
+    """One thing that happened. It has no foreign keys, so it outlives whatever it is about.
+
+    The signature is made with the event. The sealer adds `position` and `link` just after the
+    commit, and triggers refuse every other change.
+    """
+
+    at = models.DateTimeField()
+    actor = models.CharField(max_length=150)
+    verb = models.CharField(max_length=40, choices=Verb)
+    about = models.CharField(max_length=20, choices=About)
+    subject = models.CharField(max_length=150, blank=True, help_text="Blank for a bulk job.")
+    detail_digest = models.CharField(max_length=64)
+    signature = models.CharField(max_length=64)
+    position = models.PositiveBigIntegerField(null=True, unique=True)
+    link = models.CharField(max_length=64, null=True)  # noqa: DJ001 - set once, from null
+
+    objects = EventQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            one_of("about", About.values, blank=False),
+            models.CheckConstraint(
+                name="event_sealed_whole",
+                condition=Q(position__isnull=True, link__isnull=True)
+                | Q(position__isnull=False, link__isnull=False),
+            ),
+        ]
+        indexes = [
+            models.Index(name="event_by_subject", fields=["subject", "id"]),
+            models.Index(name="event_by_actor", fields=["actor", "id"]),
+            models.Index(name="event_by_verb", fields=["verb", "id"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Event {self.pk}"
+
+
+class Detail(models.Model):
+    """An event's values. They may be personal, so the chain holds only their salted digest."""
+
+    event = models.OneToOneField(Event, models.PROTECT, primary_key=True)
+    salt = models.CharField(max_length=32)
+    # Text, because the digest is of these exact characters.
+    content = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Detail of event {self.pk}"
+
+    @property
+    def values(self) -> dict[str, Any]:
+        values: dict[str, Any] = json.loads(self.content)
+        return values

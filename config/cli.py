@@ -1,0 +1,59 @@
+"""The `forewarn` command, which `manage.py` also runs."""
+
+import gc
+import io
+import os
+import sys
+
+import django
+from django.core import management
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.db import Error as DatabaseError
+
+from core.errors import Refused
+
+
+def main() -> None:
+    # Not a default: another Django project's variable must not redirect this command.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> str | None:
+    """Returns the cause, if the command fails."""
+    try:
+        django.setup()
+        # What is loaded by now lives for ever; bulk jobs need not scan it again and again.
+        gc.freeze()
+        _dispatch(*arguments)
+    except (Refused, management.CommandError, ImproperlyConfigured) as error:
+        return str(error).removeprefix("Error: ")
+    except ValidationError as error:
+        return "\n".join(error.messages)
+    except DatabaseError as error:
+        return f"The database refused: {error}"
+    except BrokenPipeError:
+        # The reader has seen enough, as with `forewarn export audit | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        return f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except KeyboardInterrupt:
+        return "Interrupted."
+    return None
+
+
+def _dispatch(name: str = "help", *arguments: str) -> None:
+    ours = sorted(name for name, app in management.get_commands().items() if app == "operations")
+    if name in ours:
+        management.call_command(name, *arguments)
+    elif name in {"help", "--help", "-h"} and not arguments:
+        lines = [f"  {n:<10}{management.load_command_class('operations', n).help}" for n in ours]
+        sys.stdout.write("\n".join(["Usage: forewarn COMMAND [--help]", "", *lines, ""]))
+    else:
+        management.execute_from_command_line(["forewarn", name, *arguments])
+
+
+if __name__ == "__main__":
+    main()

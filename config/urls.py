@@ -1,0 +1,33 @@
+from csp.decorators import csp_update
+from django.urls import include, path, register_converter
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from config import navigation
+from core.converters import KeyConverter
+from operations.views import healthz
+
+register_converter(KeyConverter, "key")
+
+# Swagger UI draws its icons from data: addresses.
+api_browser = csp_update({"img-src": ["'self'", "data:"]})(
+    SpectacularSwaggerSplitView.as_view(template_name="api_browser.html")
+)
+
+urlpatterns = [
+    path("", navigation.home, name="home"),
+    path("healthz", healthz),
+    path("", include("accounts.urls")),
+    # Before the records' own routes, whose keys may hold slashes and would swallow `scores/`.
+    path("", include("scoring.urls")),
+    path("", include("practitioners.urls")),
+    path("", include("complaints.urls")),
+    path("", include("episodes.urls")),
+    path("", include("interventions.urls")),
+    path("", include("audit.urls")),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/docs/", api_browser, name="api-docs"),
+]
+
+handler400 = "core.views.bad_request"
+handler403 = "core.views.forbidden"
+handler404 = "core.views.not_found"

@@ -1,0 +1,89 @@
+"""Reads and writes of many rows, without a model instance for each."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import DateField, Lookup, Model, QuerySet, TextField
+from django.db.models.functions import Cast
+
+T = TypeVar("T")
+Row = Sequence[Any]
+
+
+class Among(Lookup[Any]):
+    """`field__among=values`: `__in` as one parameter, so for any number of values."""
+
+    lookup_name = "among"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, parameters = self.process_lhs(compiler, connection)
+        values: Collection[int | str] = self.rhs
+        if not values:
+            raise EmptyResultSet
+        if isinstance(values, range):
+            return f"{column} BETWEEN %s AND %s", (*parameters, values[0], values[-1])
+        if connection.vendor == "postgresql":
+            return f"{column} = ANY(%s)", (*parameters, list(values))
+        listed = json.dumps(list(values))
+        return f"{column} IN (SELECT value FROM json_each(%s))", (*parameters, listed)  # noqa: S608
+
+
+def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def read(queryset: QuerySet[Any], fields: Sequence[str]) -> list[tuple[Any, ...]]:
+    """The rows as the database holds them, with dates as ISO text."""
+    plain = queryset.values_list(*fields)
+    selected = [
+        Cast(name, TextField()) if isinstance(column.output_field, DateField) else name
+        for name, column in zip(fields, plain.query.select, strict=True)
+    ]
+    try:
+        sql, parameters = queryset.values_list(*selected).query.sql_with_params()
+    except EmptyResultSet:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()
+
+
+def read_columns(queryset: QuerySet[Any], fields: Sequence[str]) -> dict[str, list[Any]]:
+    rows = read(queryset, fields)
+    return {name: [row[place] for row in rows] for place, name in enumerate(fields)}
+
+
+def insert(
+    model: type[Model], fields: Sequence[str], rows: Iterable[Row], *, skip_existing: bool = False
+) -> None:
+    target = f"{_table(model)} ({', '.join(_columns(model, fields))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql" and not skip_existing:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            values = ", ".join(["%s"] * len(fields))
+            conflict = "ON CONFLICT DO NOTHING" if skip_existing else ""
+            cursor.executemany(f"INSERT INTO {target} VALUES ({values}) {conflict}", rows)  # noqa: S608
+
+
+def update(model: type[Model], fields: Sequence[str], rows: Sequence[Row]) -> None:
+    """Each row holds the fields' new values, and then its id."""
+    if rows:
+        assignments = ", ".join(f"{column} = %s" for column in _columns(model, fields))
+        with connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {_table(model)} SET {assignments} WHERE id = %s", rows)  # noqa: S608
+
+
+def _table(model: type[Model]) -> str:
+    return connection.ops.quote_name(model._meta.db_table)
+
+
+def _columns(model: type[Model], fields: Sequence[str]) -> list[str]:
+    columns = {field.name: field.column for field in model._meta.concrete_fields}
+    return [connection.ops.quote_name(columns[name]) for name in fields]

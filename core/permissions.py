@@ -1,0 +1,78 @@
+"""What can be permitted, and who acts. `accounts.roles` says which role may do what."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol, TypeVar, cast
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+
+
+class Can(Enum):
+    """Each value completes the sentence "Your role may not ..."."""
+
+    USE_FOREWARN = "use Forewarn"
+    VIEW_REGISTER = "see practitioners"
+    CHANGE_REGISTER = "change the register"
+    VIEW_COMPLAINTS = "see complaints"
+    WORK_COMPLAINTS = "lodge or change complaints"
+    SUPERVISE_COMPLAINTS = "exclude complaints or change who may see them"
+    VIEW_EVERY_CASE = "see every restricted case"
+    VIEW_EPISODES = "see episodes"
+    CHANGE_EPISODES = "record episodes"
+    VIEW_FLAGS = "see the queues"
+    DECIDE_PRACTITIONER_FLAGS = "decide flags on practitioners"
+    DECIDE_EPISODE_FLAGS = "decide flags on episodes"
+    VIEW_AUDIT = "read the audit trail"
+    IMPORT = "import files"
+    EXPORT = "export records"
+    MANAGE_USERS = "manage users"
+    MANAGE_SCORECARDS = "manage scorecards"
+
+
+class Actor(Protocol):
+    """Whoever a service acts for: a user, the operator, or Forewarn itself."""
+
+    @property
+    def username(self) -> str: ...
+
+    def can(self, permission: Can) -> bool: ...
+
+
+@dataclass(frozen=True)
+class TrustedActor:
+    """An actor who already holds the keys to the database."""
+
+    username: str
+
+    def can(self, permission: Can) -> bool:
+        return True
+
+
+# No username has brackets, so nobody can pass for these in the audit trail.
+OPERATOR = TrustedActor("(operator)")
+SYSTEM = TrustedActor("(system)")
+
+
+def require(actor: Actor, permission: Can) -> None:
+    if not actor.can(permission):
+        raise PermissionDenied(f"Your role may not {permission.value}.")
+
+
+def actor_of(request: HttpRequest) -> Actor:
+    """The user behind a request that has passed its access check."""
+    return cast("Actor", request.user)
+
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+def allow(permission: Can) -> Callable[[View], View]:
+    """State who may use a page. `AccessMiddleware` refuses a page that states nothing."""
+
+    def state(view: View) -> View:
+        view.required_permission = permission  # type: ignore[attr-defined]
+        return view
+
+    return state

@@ -1,0 +1,43 @@
+import math
+from collections.abc import Iterable
+from datetime import date
+from reprlib import Repr
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+EARLIEST_DATE = date(1900, 1, 1)
+
+_short = Repr()
+_short.maxstring = 60
+
+
+def quoted(value: object) -> str:
+    """A person's value as a message repeats it: short, with control characters spelt out."""
+    return _short.repr(value)
+
+
+def not_one_of(value: object, choices: Iterable[str]) -> str:
+    return f"{quoted(value)} is not one of: {', '.join(choices)}."
+
+
+def validate_identifier(value: str) -> None:
+    # A browser or proxy would drop a part such as ".." from the record's address.
+    if not value.isprintable() or any(not part.strip(". ") for part in value.split("/")):
+        raise ValidationError(f"{quoted(value)} cannot be used as an identifier.")
+
+
+def validate_modern_date(value: date) -> None:
+    if value < EARLIEST_DATE:
+        raise ValidationError(f"{value} is before {EARLIEST_DATE.year}.")
+
+
+def validate_past_date(value: date) -> None:
+    validate_modern_date(value)
+    if value > timezone.localdate():
+        raise ValidationError(f"{value} is in the future.")
+
+
+def validate_quantity(value: float) -> None:
+    if not math.isfinite(value) or value < 0:
+        raise ValidationError(f"{value:g} is not a number of zero or more.")

@@ -1,0 +1,97 @@
+"""One cell, to and from text. The model's field has the last word on what is valid."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from core.dates import parse_day
+from core.fields import CodeListField
+from core.validators import not_one_of, quoted
+from episodes.fields import NO_DRUGS, DrugsField
+
+YES_OR_NO = {"yes": True, "no": False}
+# A spreadsheet would run these as formulas, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def reader(field: "models.Field[Any, Any]") -> Callable[[str], Any]:
+    """Reads a cell into the value that the database holds, with dates as ISO text."""
+    parse = _parser(field)
+    is_date = isinstance(field, models.DateField)
+
+    def read(cell: str) -> Any:
+        text = cell.strip()
+        if not text:
+            if not (field.blank or field.has_default()):
+                raise ValidationError("A value is required.")
+            return field.get_prep_value(field.get_default())
+        value = parse(text)
+        field.run_validators(value)
+        return text if is_date else field.get_prep_value(value)
+
+    return read
+
+
+def _parser(field: "models.Field[Any, Any]") -> Callable[[str], Any]:
+    match field:
+        case DrugsField():
+            return lambda text: [] if text.lower() == NO_DRUGS else field.to_python(text) or None
+        case CodeListField():
+            return field.to_python
+        case models.DateField():
+            return parse_day
+        case models.BooleanField():
+            return _choice(YES_OR_NO)
+        case models.FloatField():
+            return _number
+        case models.IntegerField():
+            return _whole_number
+        case _:
+            return _choice({key: key for key, _ in field.flatchoices}) if field.choices else _text
+
+
+def _choice(values: dict[str, Any]) -> Callable[[str], Any]:
+    in_any_case = {name.lower(): value for name, value in values.items()}
+
+    def parse(text: str) -> Any:
+        if text.lower() not in in_any_case:
+            raise ValidationError(not_one_of(text, values))
+        return in_any_case[text.lower()]
+
+    return parse
+
+
+def _number(text: str) -> float:
+    if not re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text, re.ASCII):
+        raise ValidationError(f"{quoted(text)} is not a number such as 1234.5.")
+    return float(text)
+
+
+def _whole_number(text: str) -> int:
+    if not (number := _number(text)).is_integer():
+        raise ValidationError(f"{quoted(text)} is not a whole number.")
+    return int(number)
+
+
+def _text(text: str) -> str:
+    if "\0" in text:
+        raise ValidationError("The text has a null character.")
+    return text[1:] if text[0] == "'" and _FORMULA.match(text) else text
+
+
+def write(value: Any) -> Any:
+    """The cell that reads back as `value`."""
+    match value:
+        case str():
+            return f"'{value}" if _FORMULA.match(value) else value
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return repr(value).removesuffix(".0")
+        case list():
+            return ";".join(value) or NO_DRUGS  # no other list is ever empty
+        case _:
+            return value

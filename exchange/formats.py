@@ -1,0 +1,51 @@
+"""The three kinds of file. A column is a model's field, so it has that field's rules."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+
+from audit.models import About
+from complaints.models import Complaint, Respondent
+from episodes.models import Episode
+from practitioners.models import Practitioner
+
+Fields = dict[str, "models.Field[Any, Any]"]
+
+
+@dataclass(frozen=True)
+class Format:
+    about: About
+    key: list[str]
+    fields: Fields
+
+    @property
+    def required(self) -> list[str]:
+        return [name for name, f in self.fields.items() if not (f.blank or f.has_default())]
+
+
+def own_fields(model: type[models.Model]) -> Fields:
+    return {f.name: f for f in model._meta.concrete_fields if not (f.primary_key or f.is_relation)}
+
+
+def _complaint_columns() -> Fields:
+    number = copy(own_fields(Practitioner)["registration_number"])
+    number.blank = True  # not identified yet
+    complaint = own_fields(Complaint)
+    return {
+        "reference": complaint.pop("reference"),
+        "registration_number": number,
+        "received": complaint.pop("received"),
+        **own_fields(Respondent),
+        **complaint,
+    }
+
+
+FORMATS = {
+    "practitioners": Format(About.PRACTITIONER, ["registration_number"], own_fields(Practitioner)),
+    "complaints": Format(
+        About.COMPLAINT, ["reference", "registration_number"], _complaint_columns()
+    ),
+    "episodes": Format(About.EPISODE, ["episode_id"], own_fields(Episode)),
+}

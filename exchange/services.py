@@ -1,0 +1,60 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from audit import services as audit
+from audit.models import Verb
+from core.permissions import Actor, Can, require
+from exchange import sheet as sheets
+from exchange.exports import EXPORTS
+from exchange.formats import FORMATS
+from exchange.loading import LOADS
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Counts of the file's rows."""
+
+    new: int
+    changed: int
+    unchanged: int
+    problems: list[sheets.Problem]
+
+    @property
+    def refused(self) -> int:
+        return len({problem.row for problem in self.problems})
+
+
+def ingest(
+    *, actor: Actor, kind: str, path: Path, dry_run: bool = False, skip_invalid: bool = False
+) -> Outcome:
+    """Writes nothing if any row is refused, unless `skip_invalid`."""
+    require(actor, Can.IMPORT)
+    layout = FORMATS[kind]
+    sheet = sheets.read(path, layout)  # the slow part, before any lock
+    with transaction.atomic():
+        load = LOADS[kind](sheet)
+        unchanged = len(sheet.numbers) - load.new - load.changed
+        outcome = Outcome(load.new, load.changed, unchanged, sorted(sheet.problems))
+        if (load.new or load.changed) and not dry_run and (skip_invalid or not sheet.problems):
+            load.write()
+            detail = {
+                "file": path.name,
+                "new": outcome.new,
+                "changed": outcome.changed,
+                "refused": outcome.refused,
+                "digest": audit.rows_digest(b for d in load.differences for b in d.as_bytes()),
+            }
+            audit.record(actor, Verb.FILE_IMPORTED, layout.about, "", detail)
+    return outcome
+
+
+def export(*, actor: Actor, kind: str) -> Iterator[Sequence[Any]]:
+    """The header, and then each row that the actor may see."""
+    require(actor, Can.EXPORT)
+    if about := EXPORTS[kind].audited_as:
+        audit.record(actor, Verb.FILE_EXPORTED, about)
+    return EXPORTS[kind].rows(actor)

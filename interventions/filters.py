@@ -1,0 +1,21 @@
+from django.db.models import Q
+from django_filters import rest_framework as django_filters
+
+from interventions.models import Flag, FlagQuerySet
+from scoring.subjects import TABLES
+
+
+class FlagFilter(django_filters.FilterSet):
+    subject = django_filters.CharFilter(
+        label="A registration number or an episode's identifier", method="about"
+    )
+
+    class Meta:
+        model = Flag
+        fields = ["subject", "tier", "status", "backlog"]
+
+    def about(self, flags: FlagQuerySet, name: str, key: str) -> FlagQuerySet:
+        either = Q()
+        for kind, table in TABLES.items():
+            either |= Q((f"{kind}__in", table.model.objects.filter((table.key, key))))
+        return flags.filter(either)

@@ -1,0 +1,19 @@
+from django import forms
+
+from interventions.models import MAX_REASON_LENGTH, OUTCOMES, Status
+
+
+class DecisionForm(forms.Form):
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+    outcome = forms.ChoiceField(label="Decision", choices=OUTCOMES, widget=forms.RadioSelect)
+    reason = forms.CharField(max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
+
+
+class QueueForm(forms.Form):
+    status = forms.ChoiceField(choices=Status, required=False)
+    backlog = forms.NullBooleanField(
+        label="Raised by",
+        widget=forms.Select(
+            choices=[("", "Anything"), ("false", "New work"), ("true", "An import")]
+        ),
+    )

@@ -1,0 +1,156 @@
+from typing import Self
+
+from django.conf import settings
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from complaints.models import Respondent
+from core.models import not_blank, one_of
+from core.permissions import Actor, Can
+from interventions.rule import Standing
+from scoring.engine.card import Kind
+from scoring.engine.tiers import EPISODE_TIERS, PRACTITIONER_TIERS, TIERS
+from scoring.models import AboutSubject, Pattern, Version, describe
+from scoring.subjects import TABLES, key_of
+
+MAX_REASON_LENGTH = 5_000
+DECIDED_BY = {
+    Kind.PRACTITIONER: Can.DECIDE_PRACTITIONER_FLAGS,
+    Kind.EPISODE: Can.DECIDE_EPISODE_FLAGS,
+}
+
+
+class Status(models.TextChoices):
+    OPEN = "open"
+    ACCEPTED = "accepted"
+    DISMISSED = "dismissed"
+
+
+OUTCOMES = [(Status.ACCEPTED, "Accept"), (Status.DISMISSED, "Dismiss")]
+
+
+class Evidence(models.Model):
+    """A score on the leading card, and what it rested on."""
+
+    version = models.ForeignKey(Version, models.PROTECT, db_index=False, related_name="+")
+    pattern = models.ForeignKey(Pattern, models.PROTECT, db_index=False, related_name="+")
+    # Null once the card no longer applies, as when registration has ended.
+    score = models.IntegerField(null=True, blank=True)
+    score_max = models.IntegerField(null=True, blank=True)
+    score_tier = models.CharField(max_length=20, choices=TIERS, blank=True)
+    complaint_ids = models.JSONField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.score_tier, frozenset(self.complaint_ids))
+
+    @property
+    def score_in_words(self) -> str:
+        if self.score is None or self.score_max is None:
+            return "not scored"
+        return describe(self.score, self.score_max, self.score_tier)
+
+
+EVIDENCE_FIELDS = [field.attname for field in Evidence._meta.fields]
+
+
+class FlagQuerySet(models.QuerySet["Flag"]):
+    def visible_to(self, actor: Actor) -> Self:
+        """In queue order. A flag on someone with a restricted case is for those who may see it."""
+        flags = self.order_by("-priority", "id")
+        if not actor.can(Can.VIEW_FLAGS):
+            return flags.none()
+        for kind, table in TABLES.items():
+            if not actor.can(table.permission):
+                flags = flags.filter((kind, None))
+        hidden = Respondent.objects.hidden_from(actor).exclude(practitioner=None)
+        if actor.can(Can.DECIDE_PRACTITIONER_FLAGS):
+            # Two cases with no supervisor in common must not leave a flag with nobody.
+            own = Respondent.objects.filter(complaint__named_staff__username=actor.username)
+            hidden = hidden.exclude(
+                practitioner__in=own.exclude(practitioner=None).values("practitioner")
+            )
+        return flags.exclude(practitioner__in=hidden.values("practitioner"))
+
+    def open(self) -> Self:
+        return self.filter(status=Status.OPEN)
+
+    def with_subjects(self) -> Self:
+        return self.select_related("practitioner", "episode").prefetch_related("version")
+
+
+class Flag(AboutSubject, Evidence):
+    """A request that a person look at a subject. Nothing is sent on a flag alone."""
+
+    tier = models.CharField(max_length=20, choices=TIERS, help_text="The queue that it is in.")
+    status = models.CharField(max_length=20, choices=Status, default=Status.OPEN)
+    held_because = models.TextField(
+        blank=True, help_text="Why it no longer holds as it was raised."
+    )
+    backlog = models.BooleanField(default=False, help_text="Raised by an import.")
+    priority = models.IntegerField()
+    revision = models.PositiveIntegerField(default=0, help_text="Rises whenever the flag changes.")
+    opened_at = models.DateTimeField(default=timezone.now)
+
+    objects = FlagQuerySet.as_manager()
+
+    class Meta(AboutSubject.Meta):
+        constraints = [
+            *AboutSubject.Meta.constraints,
+            *(
+                models.UniqueConstraint(
+                    name=f"flag_one_open_for_each_{kind}",
+                    fields=[kind.value],
+                    condition=Q(status="open"),
+                )
+                for kind in Kind
+            ),
+            models.CheckConstraint(
+                name="flag_tier_suits_subject",
+                condition=Q(episode=None, tier__in=list(PRACTITIONER_TIERS))
+                | Q(practitioner=None, tier__in=list(EPISODE_TIERS)),
+            ),
+            one_of("status", Status.values, blank=False),
+            one_of("score_tier", TIERS),
+        ]
+        indexes = [
+            *AboutSubject.Meta.indexes,
+            models.Index(name="flag_queue", fields=["status", "tier", "-priority", "id"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Flag {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("flag", args=[self.pk])
+
+    @property
+    def subject_key(self) -> str:
+        return key_of(self.subject)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == Status.OPEN
+
+
+class Decision(Evidence):
+    """What a person decided, with the evidence exactly as it was before them."""
+
+    flag = models.ForeignKey(Flag, models.PROTECT, related_name="decisions")
+    outcome = models.CharField(max_length=20, choices=OUTCOMES)
+    reason = models.TextField(validators=[MaxLengthValidator(MAX_REASON_LENGTH)])
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    decided_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [one_of("outcome", dict(OUTCOMES), blank=False), not_blank("reason")]
+
+    def __str__(self) -> str:
+        return f"Decision on {self.flag}"

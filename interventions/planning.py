@@ -1,0 +1,120 @@
+"""Works out, from a batch's scores, which flags must open or change. Writes nothing."""
+
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+from django.db.models import Exists, F, OuterRef
+
+from episodes.models import Episode
+from episodes.vocabulary import DEATH
+from interventions.models import EVIDENCE_FIELDS, Decision, Flag
+from interventions.rule import Standing, queue_for
+from scoring.calculation import Calculation
+from scoring.engine import tiers
+from scoring.engine.calendar import Integers, Mask
+from scoring.engine.card import Kind
+from scoring.engine.columns import Column
+from scoring.engine.practitioners import PractitionerTimeline
+from scoring.models import Version
+from scoring.subjects import leading_card
+
+FOLLOW_UP_WINDOW = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class Plan:
+    subject_id: int
+    before: Flag | None
+    after: Flag
+    patient_died: bool
+
+    @property
+    def held(self) -> bool:
+        return self.patient_died or self.after.score_tier != self.after.tier
+
+    @property
+    def changes_anything(self) -> bool:
+        return (
+            self.before is None
+            or self.held != bool(self.before.held_because)
+            or any(
+                getattr(self.before, f) != getattr(self.after, f)
+                for f in ["tier", *EVIDENCE_FIELDS]
+            )
+        )
+
+
+def plan(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
+    return (each for each in _plans(calculation, pattern_ids) if each.changes_anything)
+
+
+def _plans(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
+    """One for each subject who should have an open flag."""
+    kind = calculation.kind
+    leads = _leads(calculation)
+    in_tier = np.any([led & (calculation.scores[v].tier > 0) for v, led in leads.items()], axis=0)
+    tiered = calculation.timeline.ids[in_tier[calculation.pattern_of]].tolist()
+    open_flags = _open_flags(calculation)
+    ids = sorted({*tiered, *open_flags})
+    decided = _last_decisions(kind, ids)
+    died, left_long_ago = _beyond_follow_up(calculation, ids)
+
+    all_rows = np.searchsorted(calculation.timeline.ids, ids)
+    for version, led in leads.items():
+        rows = all_rows[led[calculation.pattern_of[all_rows]]]
+        results = calculation.results(version, calculation.pattern_of[rows])
+        for row, result in zip(rows.tolist(), results, strict=True):
+            pk = calculation.ids[row]
+            before = open_flags.get(pk)
+            now = Standing(result[2] if result else tiers.NO_TIER, _complaints(calculation, row))
+            tier = queue_for(
+                now,
+                open_in=before.tier if before else None,
+                decided=decided.get(pk),
+                may_open=pk not in died and pk not in left_long_ago,
+            )
+            if tier:
+                after = copy(before) if before else Flag(**{f"{kind}_id": pk})
+                after.tier, after.version, after.pattern_id = tier, version, int(pattern_ids[row])
+                after.score, after.score_max = result[:2] if result else (None, None)
+                after.score_tier, after.complaint_ids = now.tier, sorted(now.complaints)
+                yield Plan(pk, before, after, pk in died)
+
+
+def _leads(calculation: Calculation) -> dict[Version, Mask]:
+    """For each version, the patterns for which it leads."""
+    kind, columns = calculation.kind, calculation.patterns.columns
+    professions = columns.get("profession") or Column.of([None] * len(calculation.patterns))
+    slugs = np.array([leading_card(kind, each) for each in professions.values], object)
+    return {v: (slugs == v.card.slug)[professions.codes] for v in calculation.scores}
+
+
+def _complaints(calculation: Calculation, row: int) -> frozenset[int]:
+    timeline = calculation.timeline
+    return (
+        timeline.complaint_ids(row) if isinstance(timeline, PractitionerTimeline) else frozenset()
+    )
+
+
+def _open_flags(calculation: Calculation) -> dict[int, Flag]:
+    kind = calculation.kind
+    flags = Flag.objects.open().filter((f"{kind}__among", calculation.wanted))
+    return {getattr(flag, f"{kind}_id"): flag for flag in flags}
+
+
+def _last_decisions(kind: Kind, ids: list[int]) -> dict[int, Standing]:
+    decisions = Decision.objects.filter((f"flag__{kind}__among", ids)).order_by("id")
+    found = decisions.annotate(subject_id=F(f"flag__{kind}"))
+    return {decision.subject_id: decision.standing for decision in found}
+
+
+def _beyond_follow_up(calculation: Calculation, ids: list[int]) -> tuple[set[int], set[int]]:
+    """The episodes whose patient has died, in any stay, and those that ended too long ago."""
+    episodes = Episode.objects.filter(pk__among=ids if calculation.kind is Kind.EPISODE else [])
+    deaths = Episode.objects.filter(patient_id=OuterRef("patient_id"), destination=DEATH)
+    died = episodes.filter(Exists(deaths))
+    long_ago = episodes.filter(discharged__lt=calculation.on - FOLLOW_UP_WINDOW)
+    return set(died.values_list("pk", flat=True)), set(long_ago.values_list("pk", flat=True))

@@ -1,0 +1,47 @@
+"""Everything that `verify` checks."""
+
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from audit import verification as trail
+from audit.models import Event
+from interventions.planning import plan
+from scoring import subjects
+from scoring.engine.card import Kind
+from scoring.verification import compare
+
+
+@dataclass
+class Findings:
+    problems: list[str] = field(default_factory=list)
+    events: int = 0
+    subjects: int = 0
+    waiting: int = 0
+
+
+def verify() -> Findings:
+    findings = Findings(list(trail.problems()), Event.objects.count())
+    for kind in Kind:
+        for batch in subjects.every_batch(kind):
+            _verify_batch(kind, batch, findings)
+    return findings
+
+
+@transaction.atomic
+def _verify_batch(kind: Kind, batch: range, findings: Findings) -> None:
+    comparison = compare(kind, batch)
+    ids = comparison.calculation.timeline.ids
+    waiting = set(ids[comparison.waiting].tolist())
+    plans = plan(comparison.calculation, comparison.pattern_ids)
+    wrong = {
+        **{each.subject_id: "flag" for each in plans if each.subject_id not in waiting},
+        **dict.fromkeys(ids[comparison.wrong].tolist(), "stored score"),
+    }
+    keys = subjects.keys(kind, wrong.keys())
+    findings.problems += [
+        f"The {what} of {kind} {keys[pk]} does not follow from the records."
+        for pk, what in sorted(wrong.items())
+    ]
+    findings.subjects += len(ids) - len(waiting)
+    findings.waiting += len(waiting)

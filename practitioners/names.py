@@ -1,0 +1,35 @@
+"""Names as the search index holds them."""
+
+import re
+from functools import lru_cache
+
+from anyascii import anyascii
+
+MAX_KEY_LENGTH = 200
+MAX_TERMS = 8
+TITLES = {"dr", "prof", "mr", "mrs", "ms"}
+
+
+@lru_cache(maxsize=100_000)
+def _fold(word: str) -> list[str]:
+    return re.findall(r"[a-z0-9]+", re.sub(r"['`]", "", anyascii(word).lower()))
+
+
+def words(name: str) -> list[str]:
+    """Lower-case ASCII, so that "nunez" finds Núñez and "obrien" finds O'Brien."""
+    return [folded for word in name.split() for folded in _fold(word)]
+
+
+def keys(name: str) -> set[str]:
+    """The name once for each of its words, starting there: "ann lee" and "lee ann".
+
+    One stretch of the sorted keys then holds everyone with a given word, in alphabetical order,
+    and the rest of a query is tested on the keys themselves.
+    """
+    parts = words(name)
+    return {" ".join(parts[n:] + parts[:n])[:MAX_KEY_LENGTH] for n in range(len(parts))}
+
+
+def search_terms(query: str) -> list[str]:
+    terms = words(query)[:MAX_TERMS]
+    return terms[1:] if len(terms) > 1 and terms[0] in TITLES else terms

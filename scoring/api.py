@@ -1,0 +1,106 @@
+from typing import Any
+
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api.views import ScopedView
+from core.permissions import Can
+from episodes.models import Episode
+from practitioners.models import Practitioner
+from scoring.engine.card import Provenance
+from scoring.models import Version
+from scoring.selectors import ScoreSheet
+
+
+class LineSerializer(serializers.Serializer[Any]):
+    factor = serializers.CharField()
+    level = serializers.CharField()
+    evidence = serializers.CharField()
+    points = serializers.IntegerField()
+    points_max = serializers.IntegerField()
+    provenance = serializers.ChoiceField([p.value for p in Provenance], allow_null=True)
+
+
+class RiskSerializer(serializers.Serializer[Any]):
+    scores = serializers.ListField(child=serializers.IntegerField())
+    percent = serializers.FloatField(source="low")
+    percent_max = serializers.FloatField(source="high")
+    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True)
+
+
+class ReceiptSerializer(serializers.Serializer[Any]):
+    lines = LineSerializer(many=True)
+    unsettled_by = serializers.ListField(child=serializers.CharField())
+    no_tier_because = serializers.CharField()
+    outside_population = serializers.CharField()
+    risk = RiskSerializer(allow_null=True)
+    predictive_value = serializers.FloatField(allow_null=True)
+
+
+class ScoreSerializer(serializers.Serializer[Any]):
+    card = serializers.CharField(source="version.card.slug")
+    version = serializers.IntegerField(source="version.number")
+    score = serializers.IntegerField(source="points.score")
+    score_max = serializers.IntegerField(source="points.score_max")
+    tier = serializers.CharField(source="points.tier", help_text="Blank for none.")
+    may_reach = serializers.CharField(
+        source="points.may_reach", help_text="A tier that only `score_max` reaches."
+    )
+    leads = serializers.BooleanField(help_text="Only the leading card raises flags.")
+    pending = serializers.BooleanField(help_text="A rescore is on its way.")
+    since = serializers.DateField(source="run.as_of", allow_null=True)
+    cause = serializers.CharField(source="run.cause", allow_null=True)
+    receipt = ReceiptSerializer(
+        allow_null=True, help_text="Null, like `since` and `cause`, if a restricted case feeds it."
+    )
+
+
+class Scores(ScopedView[Any], generics.ListAPIView[Any]):
+    serializer_class = ScoreSerializer
+    filter_backends = []
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        scores = ScoreSheet(self.actor, self.get_object()).scores
+        return self.get_paginated_response(self.get_serializer(scores, many=True).data)
+
+
+class PractitionerScores(Scores):
+    """The stored score on each card that applies, the leading card first."""
+
+    permissions = {"GET": Can.VIEW_REGISTER}
+    queryset = Practitioner.objects.all()
+    lookup_field = "registration_number"
+
+
+class EpisodeScores(Scores):
+    """The stored score on each card that applies, the leading card first."""
+
+    permissions = {"GET": Can.VIEW_EPISODES}
+    queryset = Episode.objects.all()
+    lookup_field = "episode_id"
+
+
+class ScorecardSerializer(serializers.Serializer[Version]):
+    card = serializers.CharField(source="card.slug")
+    name = serializers.CharField(source="card.name")
+    subject = serializers.CharField(source="card.subject")
+    version = serializers.IntegerField(source="number")
+    maximum = serializers.IntegerField(source="card.maximum")
+    document = serializers.DictField(source="card.model_dump")
+
+
+class ScorecardView(ScopedView[Version]):
+    permissions = {"GET": Can.USE_FOREWARN}
+    queryset = Version.objects.all()
+    serializer_class = ScorecardSerializer
+    lookup_field = "scorecard__slug"
+    lookup_url_kwarg = "card"
+
+
+class ScorecardList(ScorecardView, generics.ListAPIView[Version]):
+    """Each card's active version."""
+
+
+class ScorecardDetail(ScorecardView, generics.RetrieveAPIView[Version]):
+    """One card's active version."""

@@ -1,0 +1,117 @@
+"""Reads a batch of subjects' records and puts them through the engine. Writes nothing."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.utils import timezone
+
+from complaints.models import Respondent
+from core import bulk
+from scoring.engine import tiers
+from scoring.engine.calendar import Integers
+from scoring.engine.card import Kind
+from scoring.engine.columns import Column, Facts
+from scoring.engine.episodes import EPISODE_FIELDS, EpisodeTimeline
+from scoring.engine.points import Scores, score
+from scoring.engine.practitioners import REGISTER_FIELDS, PractitionerTimeline
+from scoring.engine.timeline import Timeline
+from scoring.models import Version
+from scoring.subjects import TABLES
+
+RESULT_FIELDS = ["score", "score_max", "tier", "may_reach"]
+Result = tuple[int, int, str, str]
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """A row is a subject, in order of id. Scores are by pattern, and `pattern_of` joins the two."""
+
+    kind: Kind
+    wanted: Collection[int]  # the ids asked for, which may be a range with gaps
+    on: date
+    timeline: Timeline
+    patterns: Facts
+    pattern_of: Integers
+    scores: dict[Version, Scores]
+
+    @cached_property
+    def ids(self) -> list[int]:
+        return self.timeline.records["id"]
+
+    @cached_property
+    def next_changes(self) -> list[str | None]:
+        days = self.timeline.next_change(self.patterns.columns)
+        return Column.of_array(days).map(date.isoformat).cells()
+
+    @cached_property
+    def pattern_rows(self) -> list[tuple[Any, ...]]:
+        return list(self.patterns.rows())
+
+    def facts_json(self, pattern: int) -> str:
+        return json.dumps(dict(zip(self.patterns.columns, self.pattern_rows[pattern], strict=True)))
+
+    def results(self, version: Version, patterns: Sequence[int] | Integers) -> list[Result | None]:
+        """None where the card does not apply."""
+        scores, names = self.scores[version], np.array(tiers.BY_RANK, object)
+        wanted = np.asarray(patterns, np.int64)
+        columns = (
+            scores.applies[wanted],
+            scores.low[wanted],
+            scores.high[wanted],
+            names[scores.tier[wanted]],
+            names[scores.may_reach[wanted]],
+        )
+        return [
+            (low, high, tier, may_reach) if applies else None
+            for applies, low, high, tier, may_reach in zip(
+                *(c.tolist() for c in columns), strict=True
+            )
+        ]
+
+
+def calculate(
+    kind: Kind,
+    ids: Collection[int],
+    *,
+    on: date | None = None,
+    versions: Sequence[Version] = (),
+    lock: bool = False,
+) -> Calculation:
+    """By the active versions and as of today, unless told otherwise.
+
+    With `lock`, all else is read after the subjects are locked. Of two rescores of one subject,
+    the one that writes last has therefore also read last.
+    """
+    subjects = TABLES[kind].model.objects.filter(pk__among=ids).order_by("pk")
+    fields = REGISTER_FIELDS if kind is Kind.PRACTITIONER else EPISODE_FIELDS
+    records = bulk.read_columns(
+        subjects.select_for_update(no_key=True) if lock else subjects, fields
+    )
+    on = on or timezone.localdate()
+    timeline = (
+        PractitionerTimeline(records, _complaints(ids), np.datetime64(on))
+        if kind is Kind.PRACTITIONER
+        else EpisodeTimeline(records, np.datetime64(on))
+    )
+    versions = versions or list(Version.objects.active().filter(scorecard__kind=kind))
+    names = {name for version in versions for name in version.card.facts}
+    patterns, pattern_of = timeline.facts(names).patterns()
+    scores = {version: score(version.card, patterns) for version in versions}
+    return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores)
+
+
+def _complaints(ids: Collection[int]) -> dict[str, list[Any]]:
+    fields = {
+        "id": "complaint",
+        "practitioner": "practitioner",
+        "received": "complaint__received",
+        "issues": "issues",
+    }
+    counted = Respondent.objects.counted().filter(practitioner__among=ids).order_by()
+    columns = bulk.read_columns(counted, list(fields.values()))
+    return {name: columns[field] for name, field in fields.items()}

@@ -1,0 +1,32 @@
+"""Calendar months and years on arrays of days, clamped to the month's end."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+Days = NDArray[np.datetime64]
+Integers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+NEVER = np.datetime64("NaT", "D")
+
+
+def days(values: Sequence[date | str | None]) -> Days:
+    """None is NaT, which compares false with every day."""
+    return np.array(values, dtype="datetime64[D]")
+
+
+def add_months(start: Days, months: Integers | int) -> Days:
+    month = start.astype("datetime64[M]")
+    target = month + months
+    last_day = (target + 1).astype("datetime64[D]") - 1
+    return np.minimum(target.astype("datetime64[D]") + (start - month), last_day)
+
+
+def whole_months(start: Days, end: Days) -> Integers:
+    """Counted forward from `start`: 31 August to 28 February is six."""
+    months = (end.astype("datetime64[M]") - start.astype("datetime64[M]")).astype(np.int64)
+    months[np.isnat(start)] = 0
+    return months - (add_months(start, months) > end)

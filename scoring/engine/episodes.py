@@ -1,0 +1,89 @@
+"""The facts about an inpatient episode on a day."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from episodes import vocabulary
+from scoring.engine.calendar import days
+from scoring.engine.columns import Column
+from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, recorded, yes_or_no
+
+EPISODE_FIELDS = [
+    "id",
+    "age",
+    "admitted",
+    "discharged",
+    "admission_type",
+    "diagnoses",
+    "admission_drugs",
+    "creatinine_admission",
+    "creatinine_discharge",
+    "creatinine_unit",
+    "leucocytes_admission",
+    "leucocytes_discharge",
+    "imaging_cost",
+    "laboratory_cost",
+    "nursing_hours",
+]
+
+
+class EpisodeTimeline(Timeline):
+    SCORED_WHEN = {"admitted": ("yes",)}
+    TIER_WHEN = {}
+    NO_TIER_REASON = ""
+
+    def admitted(self) -> Column:
+        return yes_or_no(days(self.records["admitted"]) <= self.on)
+
+    def codes(self, field: str) -> Column:
+        # Sorted, so that the order in which they were typed makes no new pattern.
+        lists = [
+            None if codes is None else tuple(sorted(filter(None, codes.split(";"))))
+            for codes in self.records[field]
+        ]
+        return Column.of(lists)
+
+    def diagnosis_count(self) -> Column:
+        return Column.of(
+            [codes.count(";") + 1 if codes else None for codes in self.records["diagnoses"]]
+        )
+
+    def creatinine_admission(self) -> Column:
+        return _measured(self._creatinine("creatinine_admission"))
+
+    def creatinine_discharge(self) -> Column:
+        """As in the paper, a patient who left without a second test is taken to be unchanged."""
+        measured = self._creatinine("creatinine_discharge")
+        unchanged = np.isnan(measured) & (days(self.records["discharged"]) <= self.on)
+        return _measured(np.where(unchanged, self._creatinine("creatinine_admission"), measured))
+
+    def _creatinine(self, field: str) -> NDArray[np.float64]:
+        factors = [vocabulary.UMOL_PER_L_IN[unit] for unit in self.records["creatinine_unit"]]
+        return np.array(self.records[field], np.float64) * factors
+
+
+def _measured(values: NDArray[np.float64]) -> Column:
+    return Column.of_array(np.nan_to_num(values), missing=np.isnan(values))
+
+
+EpisodeTimeline.FACTS = {
+    "admitted": Fact("Admitted", Shape.CATEGORY, EpisodeTimeline.admitted, YES_OR_NO),
+    "age": recorded("age", "Age"),
+    "admission_type": recorded("admission_type", "Admission type", vocabulary.ADMISSION_TYPES),
+    "diagnoses": Fact("Diagnoses", Shape.CODES, lambda timeline: timeline.codes("diagnoses")),
+    "diagnosis_count": Fact("Diagnoses", Shape.NUMBER, EpisodeTimeline.diagnosis_count),
+    "admission_drugs": Fact(
+        "Drugs at admission", Shape.CODES, lambda timeline: timeline.codes("admission_drugs")
+    ),
+    "creatinine_admission": Fact(
+        "Creatinine at admission", Shape.NUMBER, EpisodeTimeline.creatinine_admission, unit="µmol/L"
+    ),
+    "creatinine_discharge": Fact(
+        "Creatinine at discharge", Shape.NUMBER, EpisodeTimeline.creatinine_discharge, unit="µmol/L"
+    ),
+    "leucocytes_admission": recorded("leucocytes_admission", "Leucocytes at admission", unit="G/L"),
+    "leucocytes_discharge": recorded("leucocytes_discharge", "Leucocytes at discharge", unit="G/L"),
+    "imaging_cost": recorded("imaging_cost", "Imaging cost"),
+    "laboratory_cost": recorded("laboratory_cost", "Laboratory cost"),
+    "nursing_hours": recorded("nursing_hours", "Nursing hours"),
+}

@@ -1,0 +1,180 @@
+"""The facts about a practitioner on a day."""
+
+from collections.abc import Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from complaints.vocabulary import ISSUES
+from practitioners import vocabulary
+from scoring.engine.calendar import NEVER, Days, Integers, add_months, days, whole_months
+from scoring.engine.columns import Column
+from scoring.engine.conditions import Between
+from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, recorded, yes_or_no
+
+REGISTER_FIELDS = [
+    "id",
+    "profession",
+    "specialty",
+    "sex",
+    "birth_date",
+    "location",
+    "training",
+    "registered_from",
+    "registered_to",
+]
+LONGEST_WINDOW_YEARS = 20
+
+_ISSUE_BITS = {issue: 1 << place for place, issue in enumerate(ISSUES)}
+_DAYS_IN_A_KEY = 1 << 23
+
+
+def _key(practitioner: Integers, day: Days) -> Integers:
+    """One number that sorts by practitioner and then by day."""
+    return practitioner * _DAYS_IN_A_KEY + day.astype(np.int64)
+
+
+class PractitionerTimeline(Timeline):
+    """`complaints` has the columns id, practitioner, received and issues, for counted ones only."""
+
+    SCORED_WHEN = {"registered": ("yes",)}
+    TIER_WHEN = {"complaints_2y": Between(at_least=1)}
+    NO_TIER_REASON = "no complaint from the last two years counts"
+
+    def __init__(
+        self,
+        register: Mapping[str, list[Any]],
+        complaints: Mapping[str, list[Any]],
+        on: Days | np.datetime64,
+    ) -> None:
+        super().__init__(register, on)
+        named, received = (
+            np.array(complaints["practitioner"], np.int64),
+            days(complaints["received"]),
+        )
+        order = np.lexsort((received, named))
+        self._named, self._received = named[order], received[order]
+        self._complaint_ids = np.array(complaints["id"], np.int64)[order]
+        self._issues = Column.of(complaints["issues"]).take(order)
+        # A row's complaints up to its day are those from `_first` to just before `_end`.
+        self._first = np.searchsorted(self._named, self.ids)
+        self._end = self._passed(self._received)
+        self._window_starts: dict[int, Integers] = {}
+
+    def complaint_ids(self, row: int) -> frozenset[int]:
+        return frozenset(self._complaint_ids[self._first[row] : self._end[row]].tolist())
+
+    def registered(self) -> Column:
+        start, end = self._registration
+        return yes_or_no(~(self.on < start) & ~(self.on > end))
+
+    def registration_changes_on(self) -> Days:
+        start, end = self._registration
+        return np.fmin(self.if_ahead(start), self.if_ahead(end + 1))
+
+    def age(self) -> Column:
+        return Column.of_array(self._age, missing=np.isnat(self._born))
+
+    def next_birthday(self) -> Days:
+        return add_months(self._born, 12 * (self._age + 1))
+
+    def count(self, years: int | None = None) -> Column:
+        return Column.of_array(self._end - (self._window_start(years) if years else self._first))
+
+    def gap_months(self) -> Column:
+        repeated = self._end - self._first >= 2
+        latest = self._end[repeated] - 1
+        months = np.zeros(len(self.ids), np.int64)
+        months[repeated] = whole_months(self._received[latest - 1], self._received[latest])
+        return Column.of_array(months, missing=~repeated)
+
+    def issues(self, years: int, *, only_primary: bool) -> Column:
+        listed = [
+            issues.split(";")[: 1 if only_primary else None] for issues in self._issues.values
+        ]
+        bits = np.array([sum({_ISSUE_BITS[i] for i in each}) for each in listed], np.int64)
+        start = self._window_start(years)
+        rows = np.flatnonzero(start < self._end)
+        found = np.zeros(len(self.ids), np.int64)
+        # reduceat folds between consecutive edges, so every second result is a row's window.
+        edges = np.column_stack([start[rows], self._end[rows]]).ravel()
+        found[rows] = np.bitwise_or.reduceat(np.append(bits[self._issues.codes], 0), edges)[::2]
+        return Column.of_array(found).map(
+            lambda mask: tuple(issue for issue, bit in _ISSUE_BITS.items() if mask & bit)
+        )
+
+    def next_expiry(self, years: int) -> Days:
+        start = self._window_start(years)
+        expiries = np.append(add_months(self._received, 12 * years), NEVER)
+        return np.where(start < self._end, expiries[start], NEVER)
+
+    def _window_start(self, years: int) -> Integers:
+        """A complaint is inside a window until the day that it was received, `years` later."""
+        if years not in self._window_starts:
+            self._window_starts[years] = self._passed(add_months(self._received, 12 * years))
+        return self._window_starts[years]
+
+    def _passed(self, complaint_days: Days) -> Integers:
+        """For each row, the place after its last complaint whose given day has come."""
+        keys = _key(self._named, complaint_days)
+        return np.searchsorted(keys, _key(self.ids, self.on), side="right")
+
+    @cached_property
+    def _registration(self) -> tuple[Days, Days]:
+        return days(self.records["registered_from"]), days(self.records["registered_to"])
+
+    @cached_property
+    def _born(self) -> Days:
+        return days([vocabulary.birthday(birth) for birth in self.records["birth_date"]])
+
+    @cached_property
+    def _age(self) -> Integers:
+        return whole_months(self._born, self.on) // 12
+
+
+def _window_facts(years: int) -> dict[str, Fact]:
+    period = "in the last year" if years == 1 else f"in the last {years} years"
+    fact = partial(Fact, changes_on=lambda timeline: timeline.next_expiry(years))
+    return {
+        f"complaints_{years}y": fact(
+            f"Complaints {period}", Shape.NUMBER, lambda t: t.count(years)
+        ),
+        f"issues_{years}y": fact(
+            f"Issues {period}", Shape.CODES, lambda t: t.issues(years, only_primary=False), ISSUES
+        ),
+        f"primary_issues_{years}y": fact(
+            f"Primary issues {period}",
+            Shape.CODES,
+            lambda t: t.issues(years, only_primary=True),
+            ISSUES,
+        ),
+    }
+
+
+PractitionerTimeline.FACTS = {
+    "registered": Fact(
+        "Registered",
+        Shape.CATEGORY,
+        PractitionerTimeline.registered,
+        YES_OR_NO,
+        changes_on=PractitionerTimeline.registration_changes_on,
+    ),
+    "profession": recorded("profession", "Profession", vocabulary.PROFESSIONS),
+    "specialty": recorded("specialty", "Specialty", vocabulary.SPECIALTIES),
+    "sex": recorded("sex", "Sex", vocabulary.SEXES),
+    "location": recorded("location", "Location", vocabulary.LOCATIONS),
+    "training": recorded("training", "Training", vocabulary.TRAINING),
+    "age": Fact(
+        "Age", Shape.NUMBER, PractitionerTimeline.age, changes_on=PractitionerTimeline.next_birthday
+    ),
+    "complaints": Fact("Complaints", Shape.NUMBER, PractitionerTimeline.count),
+    "gap_months": Fact(
+        "Months between the latest two complaints", Shape.NUMBER, PractitionerTimeline.gap_months
+    ),
+    **{
+        name: fact
+        for years in range(1, LONGEST_WINDOW_YEARS + 1)
+        for name, fact in _window_facts(years).items()
+    },
+}

@@ -1,0 +1,133 @@
+"""One subject's score, line by line, in words."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from scoring.engine import tiers
+from scoring.engine.card import ABSENT, Card, Factor, Level, Provenance, RiskBand, Threshold
+from scoring.engine.columns import Facts
+from scoring.engine.conditions import NO, YES, AboveCutoff, Includes, ask
+from scoring.engine.points import FactorPoints, score
+from scoring.engine.timeline import Fact, Shape
+
+
+@dataclass(frozen=True)
+class Line:
+    factor: str
+    level: str
+    evidence: str  # the recorded values that put the subject at this level
+    points: int
+    points_max: int
+    provenance: Provenance | None  # None where the level is not known
+    unsettled_by: list[str]  # what would close the range
+    absent: bool
+
+
+@dataclass(frozen=True)
+class Receipt:
+    lines: list[Line]
+    score: int
+    score_max: int
+    tier: str
+    may_reach: str
+    no_tier_because: str
+    outside_population: str
+    thresholds: list[Threshold]
+    risk: RiskBand | None
+    predictive_value: float | None
+
+    @property
+    def absent(self) -> list[str]:
+        return [line.factor for line in self.lines if line.absent]
+
+    @property
+    def unsettled_by(self) -> list[str]:
+        return list(dict.fromkeys(cause for line in self.lines for cause in line.unsettled_by))
+
+
+def receipt(card: Card, values: Mapping[str, Any]) -> Receipt | None:
+    """None if the card does not apply. A fact that `values` lacks is a missing one."""
+    values = {name: values.get(name) for name in card.facts}
+    facts = Facts.of_one(values)
+    scores = score(card, facts)
+    if not scores.applies[0]:
+        return None
+    total = int(scores.low[0])
+    population = card.population
+    outside = population is not None and ask(population.when, facts, card.cutoffs)[0] == NO
+    return Receipt(
+        lines=[
+            _line(card, factor, points, values)
+            for factor, points in zip(card.factors, scores.factors, strict=True)
+        ],
+        score=total,
+        score_max=int(scores.high[0]),
+        tier=tiers.BY_RANK[scores.tier[0]],
+        may_reach=tiers.BY_RANK[scores.may_reach[0]],
+        no_tier_because="" if scores.may_have_tier[0] else card.timeline.NO_TIER_REASON,
+        outside_population=population.note if population and outside else "",
+        thresholds=[t for t in card.thresholds if ask(t.when, facts, card.cutoffs)[0] == YES],
+        risk=card.risk_band(total),
+        predictive_value=card.predictive_values.get(values.get("profession") or ""),
+    )
+
+
+def _line(card: Card, factor: Factor, points: FactorPoints, values: Mapping[str, Any]) -> Line:
+    levels = [
+        level for level, open_ in zip(factor.outcomes, points.possible[:, 0], strict=True) if open_
+    ]
+    known = levels[0] if len(levels) == 1 else None
+    low, high = int(points.low[0]), int(points.high[0])
+    return Line(
+        factor=factor.name,
+        level=known.label if known else "Not known",
+        evidence=_evidence(card.timeline.FACTS, levels, values),
+        points=low,
+        points_max=high,
+        provenance=known.provenance if known else None,
+        unsettled_by=_unsettled_by(card, factor, levels, values) if low < high else [],
+        absent=known is ABSENT,
+    )
+
+
+def _unsettled_by(
+    card: Card, factor: Factor, levels: list[Level], values: Mapping[str, Any]
+) -> list[str]:
+    if len(levels) == 1:
+        return [f"{factor.name}: no exact points are published for “{levels[0].label}”"]
+    causes = []
+    for name, test in {name: test for level in levels for name, test in level.when.items()}.items():
+        label = card.timeline.FACTS[name].label
+        if values[name] is None:
+            causes.append(f"{label}: not recorded")
+        if isinstance(test, AboveCutoff) and card.cutoffs.get(name) is None:
+            causes.append(f"{label}: this hospital's cut-off is not set")
+    return causes
+
+
+def _evidence(facts: Mapping[str, Fact], levels: list[Level], values: Mapping[str, Any]) -> str:
+    """Numbers and codes. A category needs none, as the level's label says it."""
+    found = []
+    for name, test in levels[0].when.items():
+        fact, value = facts[name], values[name]
+        if value is None:
+            continue
+        if fact.shape is Shape.NUMBER:
+            number = f"{value:,.2f}".rstrip("0").rstrip(".")
+            found.append(f"{fact.label}: {number} {fact.unit}".strip())
+        elif isinstance(test, Includes) and not fact.choices:
+            found.append(", ".join(code for code in value if code.startswith(test.prefixes)))
+    return "; ".join(found)
+
+
+def span(low: float, high: float) -> str:
+    return f"{low:g}" if low == high else f"{low:g}–{high:g}"
+
+
+def moves(before: Receipt, after: Receipt) -> dict[str, int]:
+    """The factors whose points differ between two receipts, and by how much."""
+    change = Counter({line.factor: line.points for line in after.lines})
+    change.subtract({line.factor: line.points for line in before.lines})
+    return {factor: points for factor, points in change.items() if points}

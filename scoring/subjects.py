@@ -1,0 +1,58 @@
+"""Where the two kinds of subject differ, outside the engine."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from core import bulk
+from core.permissions import Can
+from episodes.models import Episode
+from practitioners.models import Practitioner
+from practitioners.vocabulary import DOCTOR
+from scoring.engine.card import Kind
+
+# The most subjects in one transaction: large enough to be quick, and small enough that nobody
+# waits long for SQLite's one write lock.
+BATCH_SIZE = {Kind.PRACTITIONER: 50_000, Kind.EPISODE: 5_000}
+
+Subject = Practitioner | Episode
+
+
+@dataclass(frozen=True)
+class SubjectTable:
+    model: type[Subject]
+    key: str
+    permission: Can
+
+
+TABLES = {
+    Kind.PRACTITIONER: SubjectTable(Practitioner, "registration_number", Can.VIEW_REGISTER),
+    Kind.EPISODE: SubjectTable(Episode, "episode_id", Can.VIEW_EPISODES),
+}
+
+
+def kind_of(subject: Subject) -> Kind:
+    return Kind.PRACTITIONER if isinstance(subject, Practitioner) else Kind.EPISODE
+
+
+def key_of(subject: Subject) -> str:
+    return str(getattr(subject, TABLES[kind_of(subject)].key))
+
+
+def keys(kind: Kind, ids: Collection[int]) -> dict[int, str]:
+    table = TABLES[kind]
+    return dict(bulk.read(table.model.objects.filter(pk__among=ids), ["id", table.key]))
+
+
+def every_batch(kind: Kind) -> Iterator[range]:
+    ids = TABLES[kind].model.objects.values_list("pk", flat=True).order_by("pk")
+    first = ids.first()
+    while first is not None:
+        yield range(first, first + BATCH_SIZE[kind])
+        first = ids.filter(pk__gte=first + BATCH_SIZE[kind]).first()
+
+
+def leading_card(kind: Kind, profession: str | None) -> str:
+    """The one card that raises a subject's flags. The others run in shadow."""
+    if kind is Kind.EPISODE:
+        return "pca"
+    return {DOCTOR: "prone", "pharmacist": "prone-pharm"}.get(profession or "", "prone-hp")

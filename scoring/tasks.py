@@ -1,0 +1,51 @@
+"""The database holds the work; a message only says that it is there. Every task may run twice."""
+
+import logging
+from typing import Any
+
+from celery import shared_task
+from celery.signals import worker_ready
+from django.conf import settings
+from kombu.exceptions import OperationalError
+
+from scoring import services
+from scoring.models import Pending, Snapshot
+
+logger = logging.getLogger(__name__)
+
+LONG_JOB_FROM = 1_000
+SWEPT_AT_ONCE = 1_000
+
+
+@shared_task
+def rescore(pending_id: int) -> None:
+    services.rescore_pending(pending_id)
+
+
+@shared_task(queue=settings.JOBS_QUEUE)
+def nightly_pass() -> None:
+    services.rescore_due()
+
+
+@shared_task
+def sweep() -> None:
+    """Ring again for whatever a lost message or a dead worker left, and start each night's pass."""
+    for pending in Pending.objects.order_by("pk")[:SWEPT_AT_ONCE]:
+        ring(pending)
+    if Snapshot.objects.due().exists():
+        nightly_pass.delay()
+
+
+@worker_ready.connect
+def sweep_on_start(**_: Any) -> None:
+    sweep.delay()
+
+
+def ring(pending: Pending) -> None:
+    long_job = len(pending.subject_ids) >= LONG_JOB_FROM
+    try:
+        rescore.apply_async(
+            (pending.pk,), queue=settings.JOBS_QUEUE if long_job else settings.SCORES_QUEUE
+        )
+    except (OperationalError, OSError) as error:
+        logger.warning("The broker is out of reach, so the rescore waits for the sweep: %s", error)

@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+
+from practitioners.vocabulary import PROFESSIONS
+from scoring.engine import receipt, tiers
+from scoring.engine.card import PROVENANCES, Provenance
+from scoring.selectors import ScoreSheet
+from scoring.subjects import Subject
+
+register = template.Library()
+
+register.simple_tag(receipt.span)
+
+
+@register.simple_tag(takes_context=True)
+def score_sheet(context: template.Context, subject: Subject) -> ScoreSheet:
+    return ScoreSheet(context["user"], subject)
+
+
+@register.inclusion_tag("scoring/_tier.html")
+def tier_badge(tier: str) -> dict[str, Any]:
+    return {"tier": tier, "label": tier_label(tier)}
+
+
+@register.filter
+def tier_label(tier: str) -> str:
+    return tiers.TIERS.get(tier, "")
+
+
+@register.simple_tag
+def provenance(source: Provenance) -> str:
+    return format_html(
+        '<span class="source" title="{}">{}</span>', PROVENANCES[source], source.title()
+    )
+
+
+@register.filter
+def profession_labels(professions: list[str]) -> str:
+    return ", ".join(PROFESSIONS[profession] for profession in professions)

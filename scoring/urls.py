@@ -1,0 +1,14 @@
+from django.urls import path
+
+from scoring import api, views
+
+urlpatterns = [
+    path("scorecards/", views.scorecards, name="scorecards"),
+    path("scorecards/<slug:slug>/", views.scorecard, name="scorecard"),
+    path("api/v1/scorecards/", api.ScorecardList.as_view()),
+    path("api/v1/scorecards/<slug:card>/", api.ScorecardDetail.as_view()),
+    path(
+        "api/v1/practitioners/<key:registration_number>/scores/", api.PractitionerScores.as_view()
+    ),
+    path("api/v1/episodes/<key:episode_id>/scores/", api.EpisodeScores.as_view()),
+]
