@@ -1,6 +1,5 @@
-from collections.abc import Iterable
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
@@ -71,7 +70,7 @@ class Complaint(Record):
 class IssuesField(ChoiceListField):
     vocabulary = vocabulary.ISSUES
 
-    def to_python(self, value: Iterable[str] | str | None) -> list[str]:
+    def to_python(self, value: Any) -> list[str]:
         return super().to_python(value) or unknown_issues()
 
 

@@ -104,9 +104,8 @@ def _blaming(respondent: Respondent) -> Iterator[None]:
 
 
 def _name_staff(actor: Actor, complaint: Complaint, staff: Sequence[User]) -> Values:
-    before, after = (
-        {user.username for user in users} for users in (complaint.named_staff.all(), staff)
-    )
+    before = {user.username for user in complaint.named_staff.all()}
+    after = {user.username for user in staff}
     if before == after:
         return {}
     require(actor, Can.SUPERVISE_COMPLAINTS)

@@ -6,9 +6,11 @@ import os
 import sys
 
 import django
+from django.conf import settings
 from django.core import management
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.db import Error as DatabaseError
+from django.db import connections
 
 from core.errors import Refused
 
@@ -18,7 +20,10 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    sys.exit(run(sys.argv[1:]))
+    cause = run(sys.argv[1:])
+    if settings.configured:
+        connections.close_all()  # which also folds SQLite's log into its file
+    sys.exit(cause)
 
 
 def run(arguments: list[str]) -> str | None:

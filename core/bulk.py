@@ -49,7 +49,8 @@ def read(queryset: QuerySet[Any], fields: Sequence[str]) -> list[tuple[Any, ...]
         return []
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
-        return cursor.fetchall()
+        rows: list[tuple[Any, ...]] = cursor.fetchall()
+    return rows
 
 
 def read_columns(queryset: QuerySet[Any], fields: Sequence[str]) -> dict[str, list[Any]]:
@@ -69,7 +70,8 @@ def insert(
         else:
             values = ", ".join(["%s"] * len(fields))
             conflict = "ON CONFLICT DO NOTHING" if skip_existing else ""
-            cursor.executemany(f"INSERT INTO {target} VALUES ({values}) {conflict}", rows)  # noqa: S608
+            sql = f"INSERT INTO {target} VALUES ({values}) {conflict}"  # noqa: S608
+            cursor.executemany(sql, rows)  # type: ignore[arg-type]  # any iterable will do
 
 
 def update(model: type[Model], fields: Sequence[str], rows: Sequence[Row]) -> None:
@@ -86,4 +88,4 @@ def _table(model: type[Model]) -> str:
 
 def _columns(model: type[Model], fields: Sequence[str]) -> list[str]:
     columns = {field.name: field.column for field in model._meta.concrete_fields}
-    return [connection.ops.quote_name(columns[name]) for name in fields]
+    return [connection.ops.quote_name(str(columns[name])) for name in fields]

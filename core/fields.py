@@ -1,6 +1,6 @@
 """Model fields whose rules hold alike for pages, the API and files."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -40,10 +40,10 @@ class CodeListField(models.Field[Any, Any]):
     def from_db_value(self, value: str | None, *_: Any) -> list[str] | None:
         return None if value is None else [code for code in value.split(SEPARATOR) if code]
 
-    def get_prep_value(self, value: Iterable[str] | str | None) -> str | None:
+    def get_prep_value(self, value: Any) -> str | None:
         return value if value is None or isinstance(value, str) else SEPARATOR.join(value)
 
-    def to_python(self, value: Iterable[str] | str | None) -> list[str] | None:
+    def to_python(self, value: Any) -> list[str] | None:
         if value is None:
             return None
         typed = value.split(SEPARATOR) if isinstance(value, str) else value

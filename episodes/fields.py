@@ -1,7 +1,7 @@
 """Lists of clinical codes, each stored in one spelling."""
 
 import re
-from collections.abc import Iterable
+from typing import Any
 
 from django.core.exceptions import ValidationError
 
@@ -17,7 +17,7 @@ class DiagnosesField(CodeListField):
             raise ValidationError(f"{quoted(code)} is not an ICD-10 code.")
         return code.replace(".", "").upper()
 
-    def to_python(self, value: Iterable[str] | str | None) -> list[str] | None:
+    def to_python(self, value: Any) -> list[str] | None:
         # Every stay has a diagnosis, so an empty list is a missing one and never a healthy patient.
         return super().to_python(value) or None
 

@@ -1,12 +1,12 @@
 from django.db.models import Q
-from django_filters import rest_framework as django_filters
+from django_filters import rest_framework as filters
 
 from interventions.models import Flag, FlagQuerySet
 from scoring.subjects import TABLES
 
 
-class FlagFilter(django_filters.FilterSet):
-    subject = django_filters.CharFilter(
+class FlagFilter(filters.FilterSet):
+    subject = filters.CharFilter(
         label="A registration number or an episode's identifier", method="about"
     )
 

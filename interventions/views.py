@@ -29,7 +29,7 @@ def queues(request: HttpRequest, tier: str | None = None) -> HttpResponse:
         {"tier": name, "size": 0, **found.get(name, {})}
         for kind, table in TABLES.items()
         if actor.can(table.permission)
-        for name in reversed(kind.tiers)
+        for name in reversed(list(kind.tiers))
     ]
     tier = tier or str(next((queue for queue in mine if queue["size"]), mine[0])["tier"])
     if tier not in {queue["tier"] for queue in mine}:

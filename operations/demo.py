@@ -23,7 +23,7 @@ PASSWORD_FILE = "demo-password"  # noqa: S105
 
 
 def populate() -> str:
-    """Picks up where an interrupted run stopped. Returns the password that each role's login has."""
+    """Picks up where an interrupted run stopped. Returns the password of every login."""
     if not settings.HOME.read(PASSWORD_FILE):
         _load_agency()
         settings.HOME.write(PASSWORD_FILE, secrets.token_hex(8))

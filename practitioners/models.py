@@ -41,7 +41,7 @@ class PractitionerQuerySet(models.QuerySet["Practitioner"]):
         return practitioners if actor.can(Can.VIEW_REGISTER) else practitioners.none()
 
     def search(self, query: str) -> Self:
-        """By the start of a registration number, or by the starts of a name's words in any order."""
+        """By the start of a registration number, or the starts of a name's words in any order."""
         query = query.strip()
         for number in dict.fromkeys([query, query.upper()]):
             numbered = self.filter(starts_with("registration_number", number))

@@ -7,7 +7,7 @@ each pattern, and a subject's history needs only one narrow row for each change.
 import json
 from collections.abc import Collection
 from functools import lru_cache
-from typing import Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import F, Max, Q
@@ -63,8 +63,8 @@ class VersionQuerySet(models.QuerySet["Version"]):
 
     def active(self) -> Self:
         """For each card, the version that was activated last."""
-        latest = Activation.objects.values("version__scorecard").annotate(pk=Max("id")).values("pk")
-        active = self.filter(pk__in=Activation.objects.filter(pk__in=latest).values("version"))
+        latest = Activation.objects.values("version__scorecard").annotate(last=Max("id"))
+        active = self.filter(activations__in=latest.values("last"))
         return active.select_related("scorecard").order_by("scorecard_id")
 
 
@@ -160,7 +160,7 @@ class AboutSubject(models.Model):
 
     class Meta:
         abstract = True
-        constraints: list[models.BaseConstraint] = [
+        constraints: ClassVar[list[models.BaseConstraint]] = [
             models.CheckConstraint(
                 name="%(class)s_has_one_subject",
                 condition=Q(practitioner__isnull=False, episode__isnull=True)
@@ -189,7 +189,7 @@ class AboutSubject(models.Model):
 class SnapshotQuerySet(models.QuerySet["Snapshot"]):
     def current(self, kind: Kind, ids: Collection[int]) -> Self:
         history = self.filter((f"{kind}__among", ids), (f"{kind}__isnull", False))
-        return self.filter(pk__in=history.values(kind).annotate(pk=Max("id")).values("pk"))
+        return self.filter(pk__in=history.values(kind).annotate(last=Max("id")).values("last"))
 
     def due(self) -> Self:
         return self.filter(next_change__lte=timezone.localdate())

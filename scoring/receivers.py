@@ -1,6 +1,7 @@
 """Any change that can move a score or a flag writes a pending row, in the same transaction."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -24,8 +25,7 @@ def owe_rescore(kind: Kind, ids: Iterable[int | None], cause: Cause) -> None:
         pending = Pending.objects.create(
             kind=kind, subject_ids=batch, first_id=batch[0], last_id=batch[-1], cause=cause
         )
-        # The change is safe by then, so a failure to ring must not be reported as its failure.
-        transaction.on_commit(lambda pending=pending: tasks.ring(pending), robust=True)
+        transaction.on_commit(partial(tasks.ring, pending))
 
 
 def _owe_for_respondents(respondents: QuerySet[Respondent], cause: Cause) -> None:

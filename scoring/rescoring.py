@@ -59,7 +59,8 @@ class Rescorer:
         changed = pattern_ids != stored.pattern_ids
         next_changes = np.array(calculation.next_changes, object)
 
-        schedule = np.where(changed, None, next_changes)
+        schedule = next_changes.copy()
+        schedule[changed] = None
         moved = (stored.ids != 0) & (schedule != stored.next_changes)
         updates = zip(schedule[moved], stored.ids[moved].tolist(), strict=True)
         bulk.update(Snapshot, ["next_change"], list(updates))

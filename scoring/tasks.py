@@ -6,7 +6,7 @@ from typing import Any
 from celery import shared_task
 from celery.signals import worker_ready
 from django.conf import settings
-from kombu.exceptions import OperationalError
+from kombu.exceptions import KombuError
 
 from scoring import services
 from scoring.models import Pending, Snapshot
@@ -22,7 +22,7 @@ def rescore(pending_id: int) -> None:
     services.rescore_pending(pending_id)
 
 
-@shared_task(queue=settings.JOBS_QUEUE)
+@shared_task
 def nightly_pass() -> None:
     services.rescore_due()
 
@@ -33,7 +33,7 @@ def sweep() -> None:
     for pending in Pending.objects.order_by("pk")[:SWEPT_AT_ONCE]:
         ring(pending)
     if Snapshot.objects.due().exists():
-        nightly_pass.delay()
+        nightly_pass.apply_async(queue=settings.JOBS_QUEUE)
 
 
 @worker_ready.connect
@@ -47,5 +47,6 @@ def ring(pending: Pending) -> None:
         rescore.apply_async(
             (pending.pk,), queue=settings.JOBS_QUEUE if long_job else settings.SCORES_QUEUE
         )
-    except (OperationalError, OSError) as error:
+    except (KombuError, OSError) as error:
+        # The change is stored by now, so this must not be reported as its failure.
         logger.warning("The broker is out of reach, so the rescore waits for the sweep: %s", error)

@@ -1,1 +1,1 @@
-"""Records to facts to points. Pure, vectorised and free of Django: one subject is a batch of one."""
+"""Records to facts to points. Vectorised and free of Django: one subject is a batch of one."""

@@ -22,11 +22,13 @@ def add_months(start: Days, months: Integers | int) -> Days:
     month = start.astype("datetime64[M]")
     target = month + months
     last_day = (target + 1).astype("datetime64[D]") - 1
-    return np.minimum(target.astype("datetime64[D]") + (start - month), last_day)
+    moved: Days = np.minimum(target.astype("datetime64[D]") + (start - month), last_day)
+    return moved
 
 
 def whole_months(start: Days, end: Days) -> Integers:
     """Counted forward from `start`: 31 August to 28 February is six."""
     months = (end.astype("datetime64[M]") - start.astype("datetime64[M]")).astype(np.int64)
     months[np.isnat(start)] = 0
-    return months - (add_months(start, months) > end)
+    whole: Integers = months - (add_months(start, months) > end)
+    return whole

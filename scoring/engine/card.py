@@ -48,7 +48,7 @@ PROVENANCES = {
 
 
 class Level(Part):
-    """One cell of the card's table. Its points are a pair of bounds where no figure is published."""
+    """One cell of the card's table. Its points are two bounds where no figure is published."""
 
     label: str
     when: When

@@ -1,4 +1,4 @@
-"""A table of facts, held as small integers. Rules run once for each distinct value, not each row."""
+"""A table of facts, held as small integers, so that a rule runs once for each distinct value."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

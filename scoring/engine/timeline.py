@@ -34,7 +34,7 @@ class Fact:
 
 
 class Timeline:
-    """Subjects' records, seen from a day. Each row has a day of its own, and a subject may repeat."""
+    """Subjects' records, seen from a day. Each row has its own day, and a subject may repeat."""
 
     FACTS: ClassVar[Mapping[str, Fact]]
     # These hold for every card, so that no version can loosen them.
