@@ -1,0 +1,110 @@
+"""`python -m benchmarks` prints the tables in benchmarks/README.md."""
+
+import argparse
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import latency, pages, rescore
+from benchmarks.agency import PASSWORD, USER, scratch_agency
+from benchmarks.client import Client
+
+SMALL = 7_000
+PRACTITIONERS_TO_AN_EPISODE = 35
+PARTS = ["rescore", "commands", "latency", "pages"]
+
+
+def table(title, header, rows):
+    lines = [header, ["---"] + ["--:"] * (len(header) - 1), *rows]
+    print(f"\n### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)
+
+
+def load(agency, files):
+    agency.run("init")
+    roles = [f"--role={role}" for role in ["supervisor", "coordinator", "auditor"]]
+    agency.run("adduser", USER, *roles, "--password-stdin", stdin=PASSWORD)
+    return {
+        f"`ingest {kind}`": agency.run("ingest", kind, files / f"{kind}.csv")
+        for kind in ["practitioners", "complaints", "episodes"]
+    }
+
+
+def report_rescore(results):
+    floor = next(iter(results.values())).seconds
+    rows = [
+        [name, f"{run.seconds:.1f}", f"{run.seconds / floor:.2f}", f"{run.megabytes:,.0f}"]
+        for name, run in results.items()
+    ]
+    table("Full rescore", ["", "Seconds", "Ratio", "Peak MB"], rows)
+
+
+def report_commands(agencies, loads, sizes):
+    for agency, results in zip(agencies, loads, strict=True):
+        for command in ["scores prone-hp", "export practitioners", "verify"]:
+            results[f"`{command}`"] = agency.run(*command.split())
+    rows = [
+        [
+            name,
+            f"{small.seconds:.1f}",
+            f"{large.seconds:.1f}",
+            f"{large.seconds / small.seconds:.0f}",
+            f"{large.megabytes:,.0f}",
+        ]
+        for name, small, large in zip(loads[0], *(each.values() for each in loads), strict=True)
+    ]
+    table("Commands", ["", *(f"Seconds at {n:,}" for n in sizes), "Ratio", "Peak MB"], rows)
+
+
+def report_latency(results):
+    floor = next(iter(results.values()))
+    rows = [[name, f"{ms:.1f}", f"{ms / floor:.1f}"] for name, ms in results.items()]
+    table("From lodging to flag", ["", "Median ms", "Ratio"], rows)
+
+
+def report_pages(results, sizes):
+    rows = [
+        [name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.2f}", f"{few}, {many}"]
+        for name, [(small, few), (large, many)] in results.items()
+    ]
+    table("Pages and API", ["", *(f"ms at {n:,}" for n in sizes), "Ratio", "Rows shown"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--practitioners", type=int, default=715_000)
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--postgresql", default="", metavar="URL", help="may create databases")
+    parser.add_argument("--redis", default="", metavar="URL", help="one that nothing else uses")
+    options = parser.parse_args()
+    sizes = [SMALL, options.practitioners]
+
+    with ExitStack() as stack:
+        # The small agency's workers must not hear the large one's broker.
+        new_agency = partial(scratch_agency, options.postgresql)
+        agencies = [stack.enter_context(new_agency(redis)) for redis in ["", options.redis]]
+        folders = [Path(stack.enter_context(TemporaryDirectory())) for _ in sizes]
+        for folder, size in zip(folders, sizes, strict=True):
+            episodes = size // PRACTITIONERS_TO_AN_EPISODE
+            counts = [f"--practitioners={size}", f"--episodes={episodes}", f"--seed={options.seed}"]
+            agencies[0].run("simulate", folder, *counts)
+        if "rescore" in options.only:
+            report_rescore(rescore.measure(partial(new_agency, ""), folders[1]))
+        if options.only == ["rescore"]:
+            return
+        loads = [load(agency, folder) for agency, folder in zip(agencies, folders, strict=True)]
+        if "commands" in options.only:
+            report_commands(agencies, loads, sizes)
+        clients = [
+            Client(stack.enter_context(agency.serving()), agency.run("token", USER).output.strip())
+            for agency in agencies
+        ]
+        if "latency" in options.only:
+            report_latency(latency.measure(agencies[1], clients[1]))
+        if "pages" in options.only:
+            report_pages(pages.measure(clients), sizes)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""A signed-in HTTP client that keeps its connection open, as a browser does."""
+
+import json
+import re
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
+from urllib.parse import urlencode, urlsplit
+
+from benchmarks.agency import PASSWORD, USER
+
+
+class Client:
+    def __init__(self, address, token):
+        self.connection = HTTPConnection(urlsplit(address).netloc)
+        self.token, self.cookies = token, SimpleCookie()
+        self.get("/sign-in/")
+        self.submit("/sign-in/", {"login": USER, "password": PASSWORD})
+
+    def get(self, path):
+        return self._request("GET", path)
+
+    def post(self, path, data):
+        return self._request("POST", path, json.dumps(data), "application/json")
+
+    def submit(self, path, fields):
+        body = urlencode({"csrfmiddlewaretoken": self.cookies["csrftoken"].value, **fields})
+        return self._request("POST", path, body, "application/x-www-form-urlencoded")
+
+    def link(self, path, prefix):
+        """The first link to a record on a page."""
+        return re.search(rf'href="({prefix}\d+/)"', self.get(path))[1]
+
+    def _request(self, method, path, body=None, content_type="text/plain"):
+        headers = {
+            "Content-Type": content_type,
+            "Cookie": "; ".join(f"{name}={c.value}" for name, c in self.cookies.items()),
+            **({"Authorization": f"Bearer {self.token}"} if path.startswith("/api/") else {}),
+        }
+        try:
+            self.connection.request(method, path, body and body.encode(), headers)
+            response = self.connection.getresponse()
+        except ConnectionError:  # the server closes a connection that has been idle
+            self.connection.close()
+            self.connection.request(method, path, body and body.encode(), headers)
+            response = self.connection.getresponse()
+        text = response.read().decode()
+        if response.status >= 400:
+            raise RuntimeError(f"{method} {path} gave {response.status}: {text[:500]}")
+        for cookie in response.headers.get_all("Set-Cookie", []):
+            self.cookies.load(cookie)
+        return text
