@@ -49,6 +49,10 @@ def read_head() -> Head:
     return Head(int(position), link) if position else Head()
 
 
+def has_head() -> bool:
+    return bool(settings.HOME.read(_head_file()))
+
+
 def write_head(head: Head) -> None:
     settings.HOME.write(_head_file(), f"{head.position} {head.link}")
 

@@ -70,7 +70,9 @@ def seal() -> None:
                 for event in unsealed[:SEAL_BATCH]:
                     head = chain.extend(key, head, event)
                     unsealed.filter(pk=event.pk).update(position=head.position, link=head.link)
-            chain.write_head(head)
+            # A lost head is not made anew from the database, which is what it vouches for.
+            if chain.has_head():
+                chain.write_head(head)
 
 
 def _head() -> chain.Head:

@@ -30,11 +30,11 @@ def problems() -> Iterator[str]:
         previous = head
     if previous.position < kept.position:
         yield f"{_events(previous.position + 1, kept.position)} cut from the end."
-    if kept == chain.Head() and _overdue(events.exclude(position=None).first()):
+    if not chain.has_head():
         yield "The home has lost the audit chain's head, so a cut end would not show."
     for event in events.filter(position=None).iterator():
         yield from _content_problems(key, event)
-        if _overdue(event):
+        if event.at < timezone.now() - SEALING_GRACE:
             yield f"Audit event {event.pk} was never sealed."
     copies = Event.objects.values("signature").annotate(n=Count("pk"), first=Min("pk"))
     for copied in copies.filter(n__gt=1):
@@ -48,10 +48,6 @@ def _content_problems(key: bytes, event: Event) -> Iterator[str]:
         yield f"The detail of audit event {event.pk} was removed."
     elif event.detail_digest != chain.digest(event.detail.salt, event.detail.content):
         yield f"The detail of audit event {event.pk} was edited."
-
-
-def _overdue(event: Event | None) -> bool:
-    return event is not None and event.at < timezone.now() - SEALING_GRACE
 
 
 def _events(first: int, last: int) -> str:

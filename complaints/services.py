@@ -104,7 +104,7 @@ def _blaming(respondent: Respondent) -> Iterator[None]:
 
 
 def _name_staff(actor: Actor, complaint: Complaint, staff: Sequence[User]) -> Values:
-    before = {user.username for user in complaint.named_staff.all()}
+    before = set(complaint.named_staff.values_list("username", flat=True))
     after = {user.username for user in staff}
     if before == after:
         return {}

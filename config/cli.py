@@ -20,6 +20,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    gc.set_threshold(50_000)  # bulk jobs make millions of rows, and no cycles among them
     cause = run(sys.argv[1:])
     if settings.configured:
         connections.close_all()  # which also folds SQLite's log into its file
@@ -30,8 +31,6 @@ def run(arguments: list[str]) -> str | None:
     """Returns the cause, if the command fails."""
     try:
         django.setup()
-        # What is loaded by now lives for ever; bulk jobs need not scan it again and again.
-        gc.freeze()
         _dispatch(*arguments)
     except (Refused, management.CommandError, ImproperlyConfigured) as error:
         return str(error).removeprefix("Error: ")

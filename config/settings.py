@@ -115,8 +115,8 @@ else:
             "transaction_mode": "IMMEDIATE",
             "timeout": 120,
             "init_command": (
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-65536;"
-                " PRAGMA journal_size_limit=67108864"
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-131072;"
+                " PRAGMA journal_size_limit=67108864; PRAGMA temp_store=MEMORY"
             ),
         },
     }

@@ -14,7 +14,7 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]  # its two bases disagree
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
         draft.write_text(dumps(payload), encoding="utf-8")
         draft.rename(f"{draft}.{queue}.msg")

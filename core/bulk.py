@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import DateField, Lookup, Model, QuerySet, TextField
 from django.db.models.functions import Cast
+
+ROWS_IN_A_STATEMENT = 500
 
 T = TypeVar("T")
 Row = Sequence[Any]
@@ -38,10 +41,10 @@ def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 def read(queryset: QuerySet[Any], fields: Sequence[str]) -> list[tuple[Any, ...]]:
     """The rows as the database holds them, with dates as ISO text."""
-    plain = queryset.values_list(*fields)
+    resolve = queryset.all().query.resolve_ref
     selected = [
-        Cast(name, TextField()) if isinstance(column.output_field, DateField) else name
-        for name, column in zip(fields, plain.query.select, strict=True)
+        Cast(name, TextField()) if isinstance(resolve(name).output_field, DateField) else name
+        for name in fields
     ]
     try:
         sql, parameters = queryset.values_list(*selected).query.sql_with_params()
@@ -67,11 +70,20 @@ def insert(
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
-        else:
-            values = ", ".join(["%s"] * len(fields))
-            conflict = "ON CONFLICT DO NOTHING" if skip_existing else ""
-            sql = f"INSERT INTO {target} VALUES ({values}) {conflict}"  # noqa: S608
-            cursor.executemany(sql, rows)  # type: ignore[arg-type]  # any iterable will do
+            return
+        # Many rows to a statement, because SQLite sets up its checks anew for each statement.
+        one_row = f"({', '.join(['%s'] * len(fields))})"
+        conflict = "ON CONFLICT DO NOTHING" if skip_existing else ""
+        for size, statements in groupby(_flat_batches(rows), len):
+            values = ", ".join([one_row] * (size // len(fields)))
+            sql = f"INSERT INTO {target} VALUES {values} {conflict}"  # noqa: S608
+            cursor.executemany(sql, statements)  # type: ignore[arg-type]  # any iterable will do
+
+
+def _flat_batches(rows: Iterable[Row]) -> Iterator[list[Any]]:
+    remaining = iter(rows)
+    while batch := list(chain.from_iterable(islice(remaining, ROWS_IN_A_STATEMENT))):
+        yield batch
 
 
 def update(model: type[Model], fields: Sequence[str], rows: Sequence[Row]) -> None:

@@ -1,5 +1,6 @@
 """Turns a checked sheet into rows to write, for each kind of record. Runs in a transaction."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from itertools import chain
@@ -57,7 +58,6 @@ class ComplaintLoad:
     """A row for each complaint and practitioner."""
 
     def __init__(self, sheet: Sheet) -> None:
-        _identify_practitioners(sheet)
         sheet.refuse_disagreements(["reference"], own_fields(Complaint))
         references = list(set(sheet.columns["reference"]))
         complaints = Merge(
@@ -68,6 +68,10 @@ class ComplaintLoad:
             [REFERENCE, "practitioner"],
             Respondent.objects.filter(complaint__reference__among=references),
         )
+        if "registration_number" in sheet.columns:
+            _identify_practitioners(sheet)
+        else:
+            _assume_practitioners(sheet, respondents)
         sheet.columns[REFERENCE] = sheet.columns["reference"]
         for merge, never_lifted in [(complaints, "restricted"), (respondents, "excluded")]:
             if given := sheet.columns.get(never_lifted):
@@ -106,13 +110,25 @@ class ComplaintLoad:
 
 
 def _identify_practitioners(sheet: Sheet) -> None:
-    numbers = sheet.columns.get("registration_number") or [""] * len(sheet.numbers)
+    numbers = sheet.columns["registration_number"]
     ids = _ids(Practitioner, "registration_number", list(set(numbers)))
     for place, number in enumerate(numbers):
         if number and number not in ids:
             sheet.refuse(place, "registration_number", f"{quoted(number)} is not in the register.")
     sheet.columns["practitioner"] = [ids.get(number) for number in numbers]
-    sheet.drop_refused()
+
+
+def _assume_practitioners(sheet: Sheet, respondents: Merge) -> None:
+    """A file with no column for them adds nobody to a known complaint."""
+    named: dict[str, list[int | None]] = defaultdict(list)
+    for reference, practitioner in respondents.stored:
+        named[reference].append(practitioner)
+    choices = [named.get(reference, [None]) for reference in sheet.columns["reference"]]
+    for name in own_fields(Respondent).keys() & sheet.columns.keys():
+        for place, practitioners in enumerate(choices):
+            if len(practitioners) > 1:
+                sheet.refuse(place, name, "The complaint names several. Add registration_number.")
+    sheet.columns["practitioner"] = [practitioners[0] for practitioners in choices]
 
 
 def _check_respondents_left_out(sheet: Sheet, respondents: Merge) -> None:
@@ -124,7 +140,7 @@ def _check_respondents_left_out(sheet: Sheet, respondents: Merge) -> None:
             told[key[0]] = min(row[place], told.get(key[0], row[place]))
     rows = zip(sheet.columns["reference"], sheet.columns["received"], strict=True)
     for n, (reference, received) in enumerate(rows):
-        if received > told.get(reference, received):
+        if received and received > told.get(reference, received):
             sheet.refuse(
                 n, "received", f"{received} is after a practitioner was told ({told[reference]})."
             )

@@ -1,5 +1,6 @@
 """Lays a sheet over the stored rows of one model, and writes what differs."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +28,7 @@ class Differences:
     def as_bytes(self) -> Iterator[bytes]:
         for rows in (self.new, self.changed):
             for chunk in bulk.chunks(list(rows.values()), 10_000):
-                yield repr(chunk).encode()
+                yield json.dumps(chunk).encode()
 
 
 class Merge:

@@ -3,8 +3,9 @@
 import csv
 import gzip
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import compress, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +17,8 @@ from core.validators import quoted
 from exchange import cells
 from exchange.formats import Format
 
-CHUNK_ROWS = 50_000
+CHUNK_ROWS = 1_000
+VALUES_REMEMBERED = 40_000
 
 
 class Problem(NamedTuple):
@@ -37,8 +39,12 @@ class Sheet:
     def refuse(self, place: int, column: str, message: str) -> None:
         self.problems.append(Problem(self.numbers[place], column, message))
 
-    def drop_refused(self) -> None:
-        refused = {problem.row for problem in self.problems}
+    def refused(self, columns: Sequence[str] = ()) -> set[int]:
+        """The numbers of the rows with a problem, in `columns` if any are given."""
+        return {each.row for each in self.problems if not columns or each.column in columns}
+
+    def drop_refused(self, columns: Sequence[str] = ()) -> None:
+        refused = self.refused(columns)
         self.keep([number not in refused for number in self.numbers])
 
     def keep(self, wanted: Sequence[bool]) -> None:
@@ -72,11 +78,17 @@ def read(path: Path, layout: Format) -> Sheet:
     _, header = next(rows, (0, []))
     places = _places(header, layout)
     sheet = Sheet({name: [] for name in places})
+    # Most columns repeat their values, and each distinct one is validated only once.
+    readers = {
+        name: lru_cache(VALUES_REMEMBERED)(cells.reader(layout.fields[name])) for name in places
+    }
     while chunk := list(islice(rows, CHUNK_ROWS)):
-        _add(sheet, chunk, places, layout)
-    sheet.drop_refused()
-    sheet.keep(sheet.refuse_disagreements(layout.key, places))
-    sheet.drop_refused()
+        _add(sheet, chunk, places, readers)
+    # A refused cell is now None. Its row stays for the other checks, unless it has no key.
+    sheet.drop_refused(columns=layout.key)
+    firsts = sheet.refuse_disagreements(layout.key, places)
+    refused = sheet.refused()
+    sheet.keep([first or n in refused for first, n in zip(firsts, sheet.numbers, strict=True)])
     return sheet
 
 
@@ -116,7 +128,10 @@ def _places(header: list[str], layout: Format) -> dict[str, int]:
 
 
 def _add(
-    sheet: Sheet, chunk: list[tuple[int, list[str]]], places: Mapping[str, int], layout: Format
+    sheet: Sheet,
+    chunk: list[tuple[int, list[str]]],
+    places: Mapping[str, int],
+    readers: Mapping[str, Callable[[str], Any]],
 ) -> None:
     start, width = len(sheet.numbers), max(places.values()) + 1
     sheet.numbers += [number for number, _ in chunk]
@@ -126,19 +141,10 @@ def _add(
             if any(cell.strip() for n, cell in enumerate(row) if n not in places.values()):
                 sheet.refuse(place, "", "A cell has no heading. Put text with a comma in quotes.")
     for name, column in places.items():
-        texts = [row[column] for _, row in chunk]
-        values, errors = _read_distinct(texts, layout.fields[name])
-        sheet.columns[name] += map(values.get, texts)
-        for place, text in enumerate(texts if errors else (), start):
-            if text in errors:
-                sheet.refuse(place, name, errors[text])
-
-
-def _read_distinct(texts: list[str], model_field: Any) -> tuple[dict[str, Any], dict[str, str]]:
-    read_cell, values, errors = cells.reader(model_field), {}, {}
-    for text in set(texts):
-        try:
-            values[text] = read_cell(text)
-        except ValidationError as error:
-            errors[text] = " ".join(error.messages)
-    return values, errors
+        read_cell, values = readers[name], sheet.columns[name]
+        for _, row in chunk:
+            try:
+                values.append(read_cell(row[column]))
+            except ValidationError as error:
+                sheet.refuse(len(values), name, " ".join(error.messages))
+                values.append(None)

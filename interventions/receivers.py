@@ -69,11 +69,9 @@ def _hold_reason(change: Plan, cause: Cause) -> str:
         return PATIENT_DIED
     if before is None or not change.held:
         return ""
-    if before.score_in_words == after.score_in_words and before.held_because not in {
-        "",
-        PATIENT_DIED,
-    }:
-        return before.held_because
+    so_far = before.held_because.removeprefix(PATIENT_DIED)
+    if so_far and before.score_in_words == after.score_in_words:
+        return so_far
     card = after.version.card
     old, new = (flag.version.receipt(flag.pattern) for flag in (before, after))
     if new is None:
@@ -85,7 +83,7 @@ def _hold_reason(change: Plan, cause: Cause) -> str:
     else:
         why = f"{after.version} gives a lower tier than this queue's"
     went = f"The score went from {before.score_in_words} to {after.score_in_words}"
-    return f"{went}: {why}. Cause: {cause.label.lower()}."
+    return f"{so_far} {went}: {why}. Cause: {cause.label.lower()}.".strip()
 
 
 def _audit(kind: Kind, verb: Verb, changes: list[Plan]) -> None:

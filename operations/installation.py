@@ -29,4 +29,6 @@ def install() -> None:
         }.items():
             if not home.read(name):
                 home.write(name, value)
+        if not chain.has_head() and not Event.objects.exists():
+            chain.write_head(chain.Head())
         install_published_cards(actor=OPERATOR)

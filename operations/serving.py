@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 DEFAULT_BIND = "127.0.0.1:8000"
 SECONDS_TO_STOP = 15
+# Each worker would repeat this at length, and bury the address. `serve` says it once.
+QUIET_ABOUT_ROOT = ["-W", "ignore:You're running the worker with superuser privileges"]
 EVERY_ADDRESS = {"0.0.0.0", "::"}  # noqa: S104 - recognised, and never the default
 
 
@@ -90,7 +92,7 @@ def _commands(listener: socket.socket) -> dict[str, list[str]]:
 
 def _start(command: list[str], listener: socket.socket) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        [sys.executable, "-m", "operations.child", *command],
+        [sys.executable, *QUIET_ABOUT_ROOT, "-m", "operations.child", *command],
         cwd=settings.BASE_DIR,
         env={
             **os.environ,

@@ -49,8 +49,8 @@ class ScoreSerializer(serializers.Serializer[Any]):
     )
     leads = serializers.BooleanField(help_text="Only the leading card raises flags.")
     pending = serializers.BooleanField(help_text="A rescore is on its way.")
-    since = serializers.DateField(source="run.as_of", allow_null=True)
-    cause = serializers.CharField(source="run.cause", allow_null=True)
+    since = serializers.DateField(source="moment.as_of", allow_null=True)
+    cause = serializers.CharField(source="moment.cause", allow_null=True)
     receipt = ReceiptSerializer(
         allow_null=True, help_text="Null, like `since` and `cause`, if a restricted case feeds it."
     )

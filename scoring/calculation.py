@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from django.db.models import Func
 from django.utils import timezone
 
 from complaints.models import Respondent
@@ -18,13 +19,15 @@ from scoring.engine.card import Kind
 from scoring.engine.columns import Column, Facts
 from scoring.engine.episodes import EPISODE_FIELDS, EpisodeTimeline
 from scoring.engine.points import Scores, score
-from scoring.engine.practitioners import REGISTER_FIELDS, PractitionerTimeline
+from scoring.engine.practitioners import PROFILE_FIELDS, REGISTER_FIELDS, PractitionerTimeline
 from scoring.engine.timeline import Timeline
 from scoring.models import Version
 from scoring.subjects import TABLES
 
 RESULT_FIELDS = ["score", "score_max", "tier", "may_reach"]
 Result = tuple[int, int, str, str]
+
+_PROFILE = Func(*PROFILE_FIELDS, template="%(expressions)s", arg_joiner=" || ',' || ")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,10 @@ class Calculation:
     @cached_property
     def ids(self) -> list[int]:
         return self.timeline.records["id"]
+
+    @property
+    def activation_ids(self) -> list[int]:
+        return [version.activation_id for version in self.scores]
 
     @cached_property
     def next_changes(self) -> list[str | None]:
@@ -88,10 +95,12 @@ def calculate(
     the one that writes last has therefore also read last.
     """
     subjects = TABLES[kind].model.objects.filter(pk__among=ids).order_by("pk")
-    fields = REGISTER_FIELDS if kind is Kind.PRACTITIONER else EPISODE_FIELDS
-    records = bulk.read_columns(
-        subjects.select_for_update(no_key=True) if lock else subjects, fields
-    )
+    if lock:
+        subjects = subjects.select_for_update(no_key=True)
+    if kind is Kind.PRACTITIONER:
+        records = bulk.read_columns(subjects.annotate(profile=_PROFILE), REGISTER_FIELDS)
+    else:
+        records = bulk.read_columns(subjects, EPISODE_FIELDS)
     on = on or timezone.localdate()
     timeline = (
         PractitionerTimeline(records, _complaints(ids), np.datetime64(on))

@@ -65,7 +65,7 @@ class VersionQuerySet(models.QuerySet["Version"]):
         """For each card, the version that was activated last."""
         latest = Activation.objects.values("version__scorecard").annotate(last=Max("id"))
         active = self.filter(activations__in=latest.values("last"))
-        return active.select_related("scorecard").order_by("scorecard_id")
+        return active.annotate(activation_id=F("activations")).order_by("scorecard_id")
 
 
 class Version(models.Model):
@@ -74,6 +74,8 @@ class Version(models.Model):
     document = models.TextField()
 
     objects = VersionQuerySet.as_manager()
+
+    activation_id: int  # on those that come from `active`
 
     class Meta:
         constraints = [models.UniqueConstraint(name="version_once", fields=["scorecard", "number"])]
@@ -137,12 +139,12 @@ def describe(score: int, score_max: int, tier: str) -> str:
 
 
 class Run(models.Model):
-    """When and why a batch of snapshots was taken, and the versions then in force."""
+    """When and why a batch of snapshots was taken, and the activations then in force."""
 
     at = models.DateTimeField(default=timezone.now)
     as_of = models.DateField()
     cause = models.CharField(max_length=20, choices=Cause)
-    version_ids = models.JSONField()
+    activation_ids = models.JSONField()
 
     def __str__(self) -> str:
         return f"{self.get_cause_display()}, {self.as_of}"

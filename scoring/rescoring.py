@@ -67,7 +67,7 @@ class Rescorer:
 
         if changed.any():
             run = Run.objects.create(
-                as_of=calculation.on, cause=cause, version_ids=[v.pk for v in calculation.scores]
+                as_of=calculation.on, cause=cause, activation_ids=calculation.activation_ids
             )
             subject_ids, patterns = calculation.timeline.ids[changed], pattern_ids[changed]
             rows = zip(

@@ -1,7 +1,6 @@
 """A subject's stored scores, as a given person may see them. Pages and the API both read these."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +10,8 @@ from complaints.models import Respondent
 from core.permissions import Actor, require
 from scoring.engine.card import Kind
 from scoring.engine.receipt import Receipt, moves
-from scoring.models import Pending, Points, Run, Snapshot, Version
+from scoring.history import Moment, moments
+from scoring.models import Activation, Pending, Points, Snapshot, Version
 from scoring.subjects import TABLES, Subject, kind_of, leading_card
 
 SNAPSHOTS_SHOWN = 25
@@ -24,13 +24,13 @@ class Score:
     leads: bool
     # Both are None when a restricted case feeds the score. Even its date would say too much.
     receipt: Receipt | None
-    run: Run | None
+    moment: Moment | None
     pending: bool
 
 
 @dataclass(frozen=True)
 class Change:
-    run: Run
+    moment: Moment
     scores: list[Score]
     moved: dict[str, int]  # on the leading card, since the change before
 
@@ -47,45 +47,42 @@ class ScoreSheet:
         owed = subject.pk in Pending.objects.waiting(self.kind, subject.pk, subject.pk)
         history = Snapshot.objects.filter((self.kind, subject.pk)).order_by("-id")
         history = history.select_related("run", "pattern").prefetch_related("pattern__points")
-        self._snapshots = list(history[:SNAPSHOTS_SHOWN])
-        due = self._snapshots[0].next_change if self._snapshots else None
+        snapshots = list(history[:SNAPSHOTS_SHOWN])[::-1]
+        due = snapshots[-1].next_change if snapshots else None
         self.pending = owed or (due is not None and due <= timezone.localdate())
+        activations = Activation.objects.filter(version__scorecard__kind=self.kind).order_by("pk")
+        self._moments = list(moments(snapshots, list(activations.select_related("version"))))
 
     @cached_property
     def scores(self) -> list[Score]:
-        """By the active versions, the leading card first."""
-        return self._scores(self._snapshots[0], Version.objects.active()) if self._snapshots else []
+        """As they stand, the leading card first."""
+        return self._scores(self._moments[-1]) if self._moments else []
 
     @cached_property
     def history(self) -> list[Change]:
-        """Each snapshot that moved a score, by the versions then in force, latest first."""
-        if self.withheld:
-            return []
-        versions = Version.objects.in_bulk(
-            {pk for s in self._snapshots for pk in s.run.version_ids}
-        )
+        """Each moment that moved a score, by the versions then in force, latest first."""
         changes: list[Change] = []
         before: list[Score] = []
-        for snapshot in reversed(self._snapshots):
-            scores = self._scores(snapshot, [versions[pk] for pk in snapshot.run.version_ids])
+        for moment in [] if self.withheld else self._moments:
+            scores = self._scores(moment)
             if _totals(scores) != _totals(before):
-                changes.append(Change(snapshot.run, scores, _moved(before, scores)))
+                changes.append(Change(moment, scores, _moved(before, scores)))
             before = scores
         return changes[::-1]
 
-    def _scores(self, snapshot: Snapshot, versions: Iterable[Version]) -> list[Score]:
-        points = {each.version_id: each for each in snapshot.pattern.points.all()}
-        lead = leading_card(self.kind, json.loads(snapshot.pattern.facts).get("profession"))
+    def _scores(self, moment: Moment) -> list[Score]:
+        points = moment.points
+        lead = leading_card(self.kind, json.loads(moment.pattern.facts).get("profession"))
         scores = [
             Score(
                 points=points[version.pk],
                 version=version,
                 leads=version.card.slug == lead,
-                receipt=None if self.withheld else version.receipt(snapshot.pattern),
-                run=None if self.withheld else snapshot.run,
+                receipt=None if self.withheld else version.receipt(moment.pattern),
+                moment=None if self.withheld else moment,
                 pending=self.pending,
             )
-            for version in versions
+            for version in moment.versions
             if version.pk in points
         ]
         return sorted(scores, key=lambda score: not score.leads)

@@ -28,8 +28,10 @@ def activate_card(*, actor: Actor, card: Card) -> Version:
     if problems := checks.problems(card):
         raise Refused("\n".join(problems))
     scorecard, _ = Scorecard.objects.select_for_update().get_or_create(
-        slug=card.slug, kind=card.subject, defaults={"name": card.name}
+        slug=card.slug, defaults={"name": card.name, "kind": card.subject}
     )
+    if scorecard.kind != card.subject:
+        raise Refused(f"subject: {card.slug} scores {scorecard.kind}s, in every version.")
     version = scorecard.versions.create(
         number=scorecard.versions.count() + 1, document=card.model_dump_json(exclude_defaults=True)
     )

@@ -1,7 +1,6 @@
 """Calendar months and years on arrays of days, clamped to the month's end."""
 
 from collections.abc import Sequence
-from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +12,9 @@ Mask = NDArray[np.bool_]
 NEVER = np.datetime64("NaT", "D")
 
 
-def days(values: Sequence[date | str | None]) -> Days:
-    """None is NaT, which compares false with every day."""
-    return np.array(values, dtype="datetime64[D]")
+def days(values: Sequence[str | None]) -> Days:
+    """From ISO text. A blank is NaT, which compares false with every day."""
+    return np.array([value or "" for value in values], dtype="datetime64[D]")
 
 
 def add_months(start: Days, months: Integers | int) -> Days:

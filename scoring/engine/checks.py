@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from practitioners.vocabulary import PROFESSIONS
 from scoring.engine import tiers
 from scoring.engine.card import Card, Factor
 from scoring.engine.columns import Column, Facts
@@ -32,6 +33,7 @@ def problems(card: Card) -> list[str]:
     return misnamed or [
         *(f"{factor.name}: {p}" for factor in card.factors for p in _factor_problems(card, factor)),
         *_threshold_problems(card),
+        *_reference_problems(card),
     ]
 
 
@@ -69,6 +71,17 @@ def _probes(card: Card, factor: Factor, name: str) -> list[Any]:
     tests = [card.applies_when.get(name), *(level.when.get(name) for level in factor.levels)]
     edges = {e for t in tests if isinstance(t, Between) for e in (t.at_least, t.below) if e}
     return sorted({0, _PROBE_CUTOFF + 1, *edges})
+
+
+def _reference_problems(card: Card) -> Iterator[str]:
+    tests = [test for when in card.conditions.values() for test in when.items()]
+    for name in card.cutoffs.keys() - {n for n, test in tests if isinstance(test, AboveCutoff)}:
+        yield f"Cut-offs: no level is compared with one for {name}."
+    for name in card.predictive_values.keys() - PROFESSIONS.keys():
+        yield f"Predictive values: {name} is not a profession."
+    ends = [band.scores for band in card.risk_bands]
+    if any(a > b for a, b in ends) or any(a[1] >= b[0] for a, b in pairwise(ends)):
+        yield "Risk bands: their scores must rise, with no overlap."
 
 
 def _threshold_problems(card: Card) -> Iterator[str]:

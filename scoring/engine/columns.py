@@ -42,7 +42,9 @@ class Column:
         return Column(self.codes[rows], self.values)
 
     def cells(self) -> list[Any]:
-        return [self.values[code] for code in self.codes.tolist()]
+        values = np.fromiter(self.values, object, len(self.values))
+        cells: list[Any] = values[self.codes].tolist()
+        return cells
 
     @cached_property
     def members(self) -> frozenset[str]:

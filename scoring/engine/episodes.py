@@ -1,12 +1,14 @@
 """The facts about an inpatient episode on a day."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
 from episodes import vocabulary
 from scoring.engine.calendar import days
 from scoring.engine.columns import Column
-from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, recorded, yes_or_no
+from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, yes_or_no
 
 EPISODE_FIELDS = [
     "id",
@@ -62,14 +64,22 @@ class EpisodeTimeline(Timeline):
         return np.array(self.records[field], np.float64) * factors
 
 
+def _recorded(
+    name: str, label: str, choices: Mapping[str, str] | None = None, unit: str = ""
+) -> Fact:
+    """A fact that is a field of the record, as it stands."""
+    shape = Shape.CATEGORY if choices else Shape.NUMBER
+    return Fact(label, shape, lambda timeline: Column.of(timeline.records[name]), choices, unit)
+
+
 def _measured(values: NDArray[np.float64]) -> Column:
     return Column.of_array(np.nan_to_num(values), missing=np.isnan(values))
 
 
 EpisodeTimeline.FACTS = {
     "admitted": Fact("Admitted", Shape.CATEGORY, EpisodeTimeline.admitted, YES_OR_NO),
-    "age": recorded("age", "Age"),
-    "admission_type": recorded("admission_type", "Admission type", vocabulary.ADMISSION_TYPES),
+    "age": _recorded("age", "Age"),
+    "admission_type": _recorded("admission_type", "Admission type", vocabulary.ADMISSION_TYPES),
     "diagnoses": Fact("Diagnoses", Shape.CODES, lambda timeline: timeline.codes("diagnoses")),
     "diagnosis_count": Fact("Diagnoses", Shape.NUMBER, EpisodeTimeline.diagnosis_count),
     "admission_drugs": Fact(
@@ -81,9 +91,13 @@ EpisodeTimeline.FACTS = {
     "creatinine_discharge": Fact(
         "Creatinine at discharge", Shape.NUMBER, EpisodeTimeline.creatinine_discharge, unit="µmol/L"
     ),
-    "leucocytes_admission": recorded("leucocytes_admission", "Leucocytes at admission", unit="G/L"),
-    "leucocytes_discharge": recorded("leucocytes_discharge", "Leucocytes at discharge", unit="G/L"),
-    "imaging_cost": recorded("imaging_cost", "Imaging cost"),
-    "laboratory_cost": recorded("laboratory_cost", "Laboratory cost"),
-    "nursing_hours": recorded("nursing_hours", "Nursing hours"),
+    "leucocytes_admission": _recorded(
+        "leucocytes_admission", "Leucocytes at admission", unit="G/L"
+    ),
+    "leucocytes_discharge": _recorded(
+        "leucocytes_discharge", "Leucocytes at discharge", unit="G/L"
+    ),
+    "imaging_cost": _recorded("imaging_cost", "Imaging cost"),
+    "laboratory_cost": _recorded("laboratory_cost", "Laboratory cost"),
+    "nursing_hours": _recorded("nursing_hours", "Nursing hours"),
 }

@@ -11,19 +11,12 @@ from practitioners import vocabulary
 from scoring.engine.calendar import NEVER, Days, Integers, add_months, days, whole_months
 from scoring.engine.columns import Column
 from scoring.engine.conditions import Between
-from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, recorded, yes_or_no
+from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, yes_or_no
 
-REGISTER_FIELDS = [
-    "id",
-    "profession",
-    "specialty",
-    "sex",
-    "birth_date",
-    "location",
-    "training",
-    "registered_from",
-    "registered_to",
-]
+# The categories come joined by commas in one column, `profile`. It has few distinct values, and
+# is several times quicker to read and number than five columns.
+PROFILE_FIELDS = ["profession", "specialty", "sex", "location", "training"]
+REGISTER_FIELDS = ["id", "profile", "birth_date", "registered_from", "registered_to"]
 LONGEST_WINDOW_YEARS = 20
 
 _ISSUE_BITS = {issue: 1 << place for place, issue in enumerate(ISSUES)}
@@ -73,6 +66,9 @@ class PractitionerTimeline(Timeline):
         start, end = self._registration
         return np.fmin(self.if_ahead(start), self.if_ahead(end + 1))
 
+    def category(self, name: str) -> Column:
+        return self._profiles.map(lambda profile: profile.split(",")[PROFILE_FIELDS.index(name)])
+
     def age(self) -> Column:
         return Column.of_array(self._age, missing=np.isnat(self._born))
 
@@ -121,6 +117,10 @@ class PractitionerTimeline(Timeline):
         return np.searchsorted(keys, _key(self.ids, self.on), side="right")
 
     @cached_property
+    def _profiles(self) -> Column:
+        return Column.of(self.records["profile"])
+
+    @cached_property
     def _registration(self) -> tuple[Days, Days]:
         return days(self.records["registered_from"]), days(self.records["registered_to"])
 
@@ -131,6 +131,10 @@ class PractitionerTimeline(Timeline):
     @cached_property
     def _age(self) -> Integers:
         return whole_months(self._born, self.on) // 12
+
+
+def _category(name: str, label: str, choices: Mapping[str, str]) -> Fact:
+    return Fact(label, Shape.CATEGORY, lambda timeline: timeline.category(name), choices)
 
 
 def _window_facts(years: int) -> dict[str, Fact]:
@@ -160,18 +164,16 @@ PractitionerTimeline.FACTS = {
         YES_OR_NO,
         changes_on=PractitionerTimeline.registration_changes_on,
     ),
-    "profession": recorded("profession", "Profession", vocabulary.PROFESSIONS),
-    "specialty": recorded("specialty", "Specialty", vocabulary.SPECIALTIES),
-    "sex": recorded("sex", "Sex", vocabulary.SEXES),
-    "location": recorded("location", "Location", vocabulary.LOCATIONS),
-    "training": recorded("training", "Training", vocabulary.TRAINING),
+    "profession": _category("profession", "Profession", vocabulary.PROFESSIONS),
+    "specialty": _category("specialty", "Specialty", vocabulary.SPECIALTIES),
+    "sex": _category("sex", "Sex", vocabulary.SEXES),
+    "location": _category("location", "Location", vocabulary.LOCATIONS),
+    "training": _category("training", "Training", vocabulary.TRAINING),
     "age": Fact(
         "Age", Shape.NUMBER, PractitionerTimeline.age, changes_on=PractitionerTimeline.next_birthday
     ),
     "complaints": Fact("Complaints", Shape.NUMBER, PractitionerTimeline.count),
-    "gap_months": Fact(
-        "Months between the latest two complaints", Shape.NUMBER, PractitionerTimeline.gap_months
-    ),
+    "gap_months": Fact("Gap in whole months", Shape.NUMBER, PractitionerTimeline.gap_months),
     **{
         name: fact
         for years in range(1, LONGEST_WINDOW_YEARS + 1)

@@ -10,7 +10,7 @@ from scoring.engine.card import ABSENT, Card, Factor, Level, Provenance, RiskBan
 from scoring.engine.columns import Facts
 from scoring.engine.conditions import NO, YES, AboveCutoff, Includes, ask
 from scoring.engine.points import FactorPoints, score
-from scoring.engine.timeline import Fact, Shape
+from scoring.engine.timeline import Shape
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,8 @@ def _line(card: Card, factor: Factor, points: FactorPoints, values: Mapping[str,
     low, high = int(points.low[0]), int(points.high[0])
     return Line(
         factor=factor.name,
-        level=known.label if known else "Not known",
-        evidence=_evidence(card.timeline.FACTS, levels, values),
+        level=known.label if known else "Not settled",
+        evidence=_evidence(card, factor, levels[0], values),
         points=low,
         points_max=high,
         provenance=known.provenance if known else None,
@@ -107,14 +107,16 @@ def _unsettled_by(
     return causes
 
 
-def _evidence(facts: Mapping[str, Fact], levels: list[Level], values: Mapping[str, Any]) -> str:
+def _evidence(card: Card, factor: Factor, level: Level, values: Mapping[str, Any]) -> str:
     """Numbers and codes. A category needs none, as the level's label says it."""
+    earlier = card.factors[: card.factors.index(factor)]
+    shown = {name for each in earlier for name in each.facts}
     found = []
-    for name, test in levels[0].when.items():
-        fact, value = facts[name], values[name]
+    for name, test in level.when.items():
+        fact, value = card.timeline.FACTS[name], values[name]
         if value is None:
             continue
-        if fact.shape is Shape.NUMBER:
+        if fact.shape is Shape.NUMBER and name not in shown:
             number = f"{value:,.2f}".rstrip("0").rstrip(".")
             found.append(f"{fact.label}: {number} {fact.unit}".strip())
         elif isinstance(test, Includes) and not fact.choices:

@@ -62,13 +62,5 @@ class Timeline:
         return np.where(day > self.on, day, NEVER)
 
 
-def recorded(
-    name: str, label: str, choices: Mapping[str, str] | None = None, unit: str = ""
-) -> Fact:
-    """A fact that is a field of the record, as it stands."""
-    shape = Shape.CATEGORY if choices else Shape.NUMBER
-    return Fact(label, shape, lambda timeline: Column.of(timeline.records[name]), choices, unit)
-
-
 def yes_or_no(answers: Any) -> Column:
     return Column(answers.astype(np.int64), ["no", "yes"])

@@ -71,7 +71,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
-                ("version_ids", models.JSONField()),
+                ("activation_ids", models.JSONField()),
             ],
         ),
         migrations.CreateModel(

@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 from django.core.management import CommandParser, call_command
@@ -19,6 +20,8 @@ class Command(ForewarnCommand):
     def handle(self, *, bind: str, **_: Any) -> None:
         with serving.listen(bind) as listener:
             call_command("init")
+            if os.geteuid() == 0:
+                self.note("Forewarn is running as root. For real work, give it a user of its own.")
             lines = [f"Sign in at {serving.url_of(listener)}/", *self.prepare()]
             serving.serve(listener, on_start=lambda: self._announce(lines))
 
