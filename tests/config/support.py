@@ -1,0 +1,77 @@
+"""What the tests of pages and of the API share."""
+
+import html
+import json
+import re
+from contextlib import contextmanager
+
+from django.apps import apps
+from django.urls import URLResolver, get_resolver
+
+NOT_RECORDS = {"auth", "contenttypes", "sessions"}
+
+
+def _stored():
+    return {
+        model._meta.label: list(model._base_manager.order_by("pk").values_list())
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.app_label not in NOT_RECORDS
+    }
+
+
+@contextmanager
+def nothing_written():
+    before = _stored()
+    yield
+    changed = [table for table, rows in _stored().items() if rows != before[table]]
+    assert not changed, f"Written: {changed}"
+
+
+def routes(patterns=None, prefix=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(each, URLResolver):
+            yield from routes(each.url_patterns, f"{prefix}{each.pattern}")
+        else:
+            yield f"{prefix}{each.pattern}"
+
+
+def text_of(response):
+    """A page's words, without its markup."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def results(client, path, **query):
+    response = client.get(f"/api/v1/{path}", query)
+    assert response.status_code == 200, response.text
+    return response.json()["results"]
+
+
+def send(client, method, path, body):
+    """Bytes go as they are, and anything else as JSON."""
+    data = body if isinstance(body, bytes) else json.dumps(body)
+    return client.generic(method, f"/api/v1/{path}", data, content_type="application/json")
+
+
+def misjudged(client, method, path, valid, bad_values):
+    """The bad values that did not get a 400 which names their field and no other."""
+    client.raise_request_exception = False
+    wrong = []
+    with nothing_written():
+        for field, value in bad_values:
+            response = send(client, method, path, {**valid, field: value})
+            assert response.status_code >= 400, f"{field} took {value!a:.60}"
+            if response.status_code != 400 or list(response.json()) != [field]:
+                wrong.append((field, ascii(value)[:60], response.status_code, response.text[:120]))
+    return wrong
+
+
+def each_of(field, *groups):
+    return [(field, value) for group in groups for value in group]
+
+
+NOT_TEXT = [True, [], ["a"], {"a": 1}, "nul\0", "half \ud83d"]
+NOT_CHOICES = ["wizard", 7, *NOT_TEXT]
+NOT_DATES = ["2023-02-29", "2024-13-01", "01/02/2024", "0001-01-01", "10000-01-01", 2024, *NOT_TEXT]
+NOT_PAST_DATES = ["2999-01-01", *NOT_DATES]
+NOT_QUANTITIES = [-1, "many", "NaN", "Infinity", "1e999", 10**400, *NOT_TEXT]
+NOT_IDENTIFIERS = ["", None, "x" * 65, "..", "a/../b", "a//b", "/a", "two\nlines", *NOT_TEXT]

@@ -1,0 +1,137 @@
+"""Input that is wrong in the same way for any route."""
+
+import pytest
+
+from interventions.models import Flag
+from tests.config.support import NOT_CHOICES, NOT_TEXT, each_of, misjudged, nothing_written, send
+from tests.helpers import complaint, episode, practitioner
+
+BODIES = {
+    "cut short": b'{"received": ',
+    "not UTF-8": b'{"name": "\xff"}',
+    "a list": b"[]",
+    "a string": b'"text"',
+    "a number": b"7",
+    "null": b"null",
+    "NaN": b'{"age": NaN}',
+    "a huge number": b'{"age": ' + b"9" * 5_000 + b"}",
+    "deep lists": b"[" * 50_000 + b"]" * 50_000,
+    "deep objects": b'{"a":' * 50_000 + b"1" + b"}" * 50_000,
+    "half a character in a field's name": rb'{"\ud83d": 1}',
+    "a null character in a field's name": rb'{"\u0000": 1}',
+}
+
+LISTS = ["practitioners", "complaints", "episodes", "flags", "scorecards", "audit"]
+FILTERS = [
+    ("practitioners", "search", "nul\0"),
+    ("practitioners", "search", "x" * 201),
+    ("complaints", "reference", "nul\0"),
+    ("complaints", "practitioner", "nul\0"),
+    ("episodes", "search", "nul\0"),
+    ("flags", "subject", "nul\0"),
+    ("flags", "tier", "wizard"),
+    ("flags", "status", "wizard"),
+    ("flags", "backlog", "wizard"),
+    ("audit", "verb", "wizard"),
+    ("audit", "actor", "nul\0"),
+    ("audit", "until", "2023-02-29"),
+]
+
+
+@pytest.fixture
+def client(api):
+    client = api("supervisor", "coordinator", "auditor")
+    client.raise_request_exception = False
+    return client
+
+
+@pytest.fixture
+def flag(agency):
+    complaint(practitioner(registration_number="D1"), reference="C1")
+    return Flag.objects.get()
+
+
+@pytest.fixture
+def writes(flag):
+    episode(episode_id="E1")
+    return [
+        *(("POST", f"{kind}/") for kind in ["practitioners", "complaints", "episodes"]),
+        *(("PATCH", f"{one}/") for one in ["practitioners/D1", "complaints/C1", "episodes/E1"]),
+        ("POST", f"flags/{flag.pk}/decisions/"),
+    ]
+
+
+def test_a_malformed_body_is_a_400_in_json_on_every_route(client, writes):
+    with nothing_written():
+        answers = {
+            (name, *write): send(client, *write, body)
+            for write in writes
+            for name, body in BODIES.items()
+        }
+    wrong = {
+        case: response.status_code
+        for case, response in answers.items()
+        if (response.status_code, response.headers["Content-Type"]) != (400, "application/json")
+    }
+    assert wrong == {}
+
+
+def test_an_oversized_body_is_a_413_even_if_it_is_valid(client, writes):
+    with nothing_written():
+        statuses = {send(client, *write, b"{}" + b" " * 2**21).status_code for write in writes}
+    assert statuses == {413}
+
+
+def test_a_body_that_is_not_json_is_a_415(client):
+    assert client.post("/api/v1/practitioners/", {}, format="multipart").status_code == 415
+
+
+def test_a_value_nested_about_as_deep_as_python_can_follow_is_a_400(client):
+    bodies = (b'{"profession": %s}' % (b"[" * n + b"]" * n) for n in range(850, 1000, 3))
+    assert {send(client, "POST", "practitioners/", body).status_code for body in bodies} == {400}
+
+
+def test_a_bad_decision_is_refused_by_field(client, flag):
+    valid = {"revision": flag.revision, "outcome": "accepted", "reason": "As proposed."}
+    bad = [
+        *each_of("revision", [None, "first", 1.5], NOT_TEXT),
+        *each_of("outcome", ["open", "", None], NOT_CHOICES),
+        *each_of("reason", ["", "  ", None, "x" * 5_001], NOT_TEXT),
+        ("resaon", "misspelt"),
+    ]
+    assert misjudged(client, "POST", f"flags/{flag.pk}/decisions/", valid, bad) == []
+
+
+@pytest.mark.parametrize(("kind", "name", "value"), FILTERS, ids=lambda value: ascii(value)[:16])
+def test_a_bad_filter_is_a_400_that_names_it(client, kind, name, value):
+    response = client.get(f"/api/v1/{kind}/", {name: value})
+    assert response.status_code == 400
+    assert list(response.json()) == [name]
+
+
+def test_a_bad_filter_on_a_page_shows_an_error_and_no_rows(pages, writes):
+    auditor = pages("auditor")
+    addresses = [
+        *("/practitioners/?search=%00", "/complaints/?reference=%00", "/episodes/?search=%00"),
+        *("/queues/letter/?status=wizard", "/audit/?until=2023-02-29"),
+    ]
+    for address in addresses:
+        page = auditor.get(address).text
+        assert 'role="alert"' in page, address
+        assert "<table" not in page, address
+
+
+def test_a_bad_cursor_is_a_400_that_says_so(client):
+    for kind in LISTS:
+        for cursor in ["x", "a:b:c", "nul\0", "é:é"]:
+            response = client.get(f"/api/v1/{kind}/", {"cursor": cursor})
+            assert (response.status_code, "cursor" in response.text) == (400, True), (kind, cursor)
+
+
+def test_an_address_of_nothing_is_a_404(client, pages):
+    huge, auditor = 10**30, pages("auditor")
+    for path in ["practitioners/%00", "complaints/%ff", "episodes/x", f"flags/{huge}", "wizard"]:
+        response = client.get(f"/api/v1/{path}/")
+        assert (response.status_code, list(response.json())) == (404, ["detail"]), path
+    for kind in ["practitioners", "complaints", "episodes", "flags", "queues", "scorecards"]:
+        assert auditor.get(f"/{kind}/{huge}/").status_code == 404, kind

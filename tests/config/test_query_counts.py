@@ -1,0 +1,85 @@
+"""A page or list costs a fixed number of queries, however much it shows."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from complaints.models import Complaint
+from episodes.models import Episode
+from interventions.models import Flag
+from interventions.services import decide_flag
+from practitioners.models import Practitioner
+from tests.helpers import complaint, days_ago
+
+# Each includes the queries that find out who is asking.
+QUERIES = {
+    "/practitioners/": 3,
+    "/practitioners/?search=smith": 5,
+    "/practitioners/{doctor}/": 10,
+    "/complaints/": 5,
+    "/complaints/{case}/": 11,
+    "/complaints/lodge/?practitioner={doctor}": 3,
+    "/episodes/": 3,
+    "/episodes/{stay}/": 10,
+    "/queues/": 5,
+    "/queues/follow_up/": 5,
+    "/flags/{flag}/": 13,
+    "/scorecards/": 3,
+    "/scorecards/prone/": 3,
+    "/audit/": 3,
+    "/api/v1/practitioners/": 3,
+    "/api/v1/practitioners/?search=smith": 5,
+    "/api/v1/practitioners/D0/scores/": 7,
+    "/api/v1/complaints/": 6,
+    "/api/v1/episodes/": 3,
+    "/api/v1/episodes/E0/scores/": 7,
+    "/api/v1/flags/": 6,
+    "/api/v1/scorecards/": 3,
+    "/api/v1/audit/": 3,
+}
+
+
+def count(client, address):
+    with CaptureQueriesContext(connection) as queries:
+        assert client.get(address).status_code == 200, address
+    return len(queries)
+
+
+def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api):
+    roles = ["supervisor", "coordinator", "auditor"]
+    browser, script = pages(*roles), api(*roles)
+
+    def dismiss(flags):
+        for flag in flags:
+            decision = {"revision": flag.revision, "outcome": "dismissed", "reason": "Seen."}
+            decide_flag(actor=browser.user, flag_id=flag.pk, **decision)
+
+    def counts():
+        return {
+            address: count(script if "/api/" in address else browser, address.format(**ids))
+            for address in QUERIES
+        }
+
+    grow(range(3))
+    doctor = Practitioner.objects.get(registration_number="D0")
+    ids = {
+        "doctor": doctor.pk,
+        "case": Complaint.objects.get(reference="C0").pk,
+        "stay": Episode.objects.get(episode_id="E0").pk,
+        "flag": Flag.objects.get(practitioner=doctor).pk,
+    }
+    dismiss(Flag.objects.filter(pk=ids["flag"]))
+    few = counts()
+
+    grow(range(3, 20))
+    for days in range(4):
+        complaint(*Practitioner.objects.order_by("pk")[:4], None, received=days_ago(days))
+        dismiss(Flag.objects.filter(practitioner=doctor, status="open"))
+    assert counts() == few
+    assert few == QUERIES
+
+
+def test_a_complaints_page_costs_the_same_however_many_it_names(grow, pages):
+    grow(range(6))
+    doctors, browser = list(Practitioner.objects.all()), pages("supervisor")
+    one, many = (complaint(*named).get_absolute_url() for named in [doctors[:1], doctors[1:]])
+    assert count(browser, many) == count(browser, one)
