@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
+from accounts.roles import Role
 from complaints import vocabulary
 from core.fields import ChoiceListField, KeyField
 from core.models import Record, each_one_of, in_order, not_before, not_blank, one_of
@@ -38,7 +39,11 @@ class ComplaintQuerySet(models.QuerySet["Complaint"]):
         hidden = self.filter(restricted=True).exclude(
             Exists(named.filter(user__username=actor.username))
         )
-        return hidden.filter(Exists(named)) if actor.can(Can.SUPERVISE_COMPLAINTS) else hidden
+        if not actor.can(Can.SUPERVISE_COMPLAINTS):
+            return hidden
+        # A case whose own supervisors have all left goes back to the others.
+        supervisors = named.filter(user__is_active=True, user__roles__contains=Role.SUPERVISOR)
+        return hidden.filter(Exists(supervisors))
 
 
 class Complaint(Record):
@@ -66,6 +71,10 @@ class Complaint(Record):
     def get_absolute_url(self) -> str:
         return reverse("complaint", args=[self.pk])
 
+    @property
+    def practitioner_ids(self) -> list[int]:
+        return [each.practitioner_id for each in self.respondents.all() if each.practitioner_id]
+
 
 class IssuesField(ChoiceListField):
     vocabulary = vocabulary.ISSUES
@@ -86,6 +95,10 @@ class RespondentQuerySet(models.QuerySet["Respondent"]):
 
     def hidden_from(self, actor: Actor) -> Self:
         return self.filter(complaint__in=Complaint.objects.hidden_from(actor))
+
+    def practitioner_ids(self) -> models.QuerySet[Any]:
+        """For a subquery, where a null would make "not in" match nothing."""
+        return self.exclude(practitioner=None).values("practitioner")
 
     def counted(self) -> Self:
         """Whatever the outcome: the papers count lodgements."""

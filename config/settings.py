@@ -1,6 +1,7 @@
 """Settings. Importing them writes nothing: `forewarn init` makes the home."""
 
 import os
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -32,9 +33,13 @@ SECRET_KEY = HOME.read("secret-key")
 SIMULATED = bool(HOME.read("simulated"))
 
 
-def _service(name: str) -> str:
-    """A demo never reaches an agency's real database or broker."""
-    return "" if SIMULATED else _variable(name)
+def _url(name: str, *schemes: str) -> str:
+    url = _variable(name)
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if not url or (parts.scheme in schemes and parts.port != 0):
+            return url
+    raise ImproperlyConfigured(f"{name} must be a whole address that starts with {schemes[0]}://.")
 
 
 INSTALLED_APPS = [
@@ -102,9 +107,8 @@ FORMAT_MODULE_PATH = "config.formats"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 _database: dict[str, Any]
-if _database_url := _service("DATABASE_URL"):
-    if urlsplit(_database_url).scheme not in {"postgres", "postgresql"}:
-        raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or postgresql://.")
+# A demo never reaches an agency's real database or broker.
+if not SIMULATED and (_database_url := _url("DATABASE_URL", "postgres", "postgresql")):
     _database = environ.Env.db_url_config(_database_url)
 else:
     _database = {
@@ -125,9 +129,7 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS"
 # Broker and cache
 
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
-if REDIS_URL := _service("REDIS_URL"):
-    if urlsplit(REDIS_URL).scheme not in {"redis", "rediss"}:
-        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
+if not SIMULATED and (REDIS_URL := _url("REDIS_URL", "redis", "rediss")):
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
     _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
@@ -166,9 +168,7 @@ CELERY_BEAT_SCHEDULE = {
 
 # Security
 
-PUBLIC_URL = urlsplit(_variable("FOREWARN_URL"))
-if PUBLIC_URL.geturl() and not (PUBLIC_URL.scheme in {"http", "https"} and PUBLIC_URL.hostname):
-    raise ImproperlyConfigured("FOREWARN_URL must look like https://forewarn.example.org.")
+PUBLIC_URL = urlsplit(_url("FOREWARN_URL", "https", "http"))
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [PUBLIC_URL.hostname])]
 if PUBLIC_URL.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -235,7 +235,7 @@ WHITENOISE_USE_FINDERS = True  # nothing to collect, so an install is ready as i
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "knox.auth.TokenAuthentication",
+        "core.api.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
@@ -245,6 +245,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "UNICODE_JSON": False,  # an error may repeat text that UTF-8 cannot hold
     "EXCEPTION_HANDLER": "core.api.errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

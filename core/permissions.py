@@ -72,7 +72,7 @@ def allow(permission: Can) -> Callable[[View], View]:
     """State who may use a page. `AccessMiddleware` refuses a page that states nothing."""
 
     def state(view: View) -> View:
-        view.required_permission = permission  # type: ignore[attr-defined]
+        vars(view).update(required_permission=permission, login_required=True)
         return view
 
     return state

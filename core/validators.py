@@ -23,7 +23,9 @@ def not_one_of(value: object, choices: Iterable[str]) -> str:
 
 def validate_identifier(value: str) -> None:
     # A browser or proxy would drop a part such as ".." from the record's address.
-    if not value.isprintable() or any(not part.strip(". ") for part in value.split("/")):
+    hollow = any(not part.strip(". ") for part in value.split("/"))
+    # With "/scores" at its end, its address would be that of another record's scores.
+    if hollow or value.endswith("/scores") or not value.isprintable():
         raise ValidationError(f"{quoted(value)} cannot be used as an identifier.")
 
 

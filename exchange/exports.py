@@ -54,6 +54,7 @@ EXPORTS = {
             *("subject", "card", "tier", "status", "version", "score", "score_max"),
             *("backlog", "held_because", "opened_at"),
             subject=Coalesce("practitioner__registration_number", "episode__episode_id"),
+            held_because="hold_note",
             card="version__scorecard__slug",
             version="version__number",
         ),

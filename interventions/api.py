@@ -25,12 +25,16 @@ class DecisionSerializer(RecordSerializer[Decision]):
         fields = ["revision", "outcome", "reason", "decided_by", "decided_at"]
         read_only_fields = ["decided_at"]
 
+    def to_representation(self, instance: Decision) -> dict[str, Any]:
+        return {**super().to_representation(instance), "reason": instance.shown_reason}
+
 
 class FlagSerializer(serializers.ModelSerializer[Flag]):
     subject = serializers.CharField(source="subject_key")
     kind = serializers.CharField()
     card = serializers.CharField(source="version.card.slug")
     version = serializers.IntegerField(source="version.number")
+    held_because = serializers.CharField(source="hold_note")
     decisions = DecisionSerializer(many=True)
 
     class Meta:

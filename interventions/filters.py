@@ -9,6 +9,9 @@ class FlagFilter(filters.FilterSet):
     subject = filters.CharFilter(
         label="A registration number or an episode's identifier", method="about"
     )
+    backlog = filters.TypedChoiceFilter(
+        choices=[("true", "An import"), ("false", "New work")], coerce="true".__eq__
+    )
 
     class Meta:
         model = Flag

@@ -3,7 +3,7 @@ from typing import Self
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, Q, Value, When
 from django.urls import reverse
 from django.utils import timezone
 
@@ -17,6 +17,7 @@ from scoring.models import AboutSubject, Pattern, Version, describe
 from scoring.subjects import TABLES, key_of
 
 MAX_REASON_LENGTH = 5_000
+WITHHELD = "The reason is not shown to you."
 DECIDED_BY = {
     Kind.PRACTITIONER: Can.DECIDE_PRACTITIONER_FLAGS,
     Kind.EPISODE: Can.DECIDE_EPISODE_FLAGS,
@@ -69,14 +70,20 @@ class FlagQuerySet(models.QuerySet["Flag"]):
         for kind, table in TABLES.items():
             if not actor.can(table.permission):
                 flags = flags.filter((kind, None))
-        hidden = Respondent.objects.hidden_from(actor).exclude(practitioner=None)
-        if actor.can(Can.DECIDE_PRACTITIONER_FLAGS):
-            # Two cases with no supervisor in common must not leave a flag with nobody.
-            own = Respondent.objects.filter(complaint__named_staff__username=actor.username)
-            hidden = hidden.exclude(
-                practitioner__in=own.exclude(practitioner=None).values("practitioner")
-            )
-        return flags.exclude(practitioner__in=hidden.values("practitioner"))
+        hidden = Q(practitioner__in=Respondent.objects.hidden_from(actor).practitioner_ids())
+        # Two cases with no supervisor in common must not leave a flag with nobody. Each one's
+        # supervisors get it, without the words that might describe the other case.
+        own = Respondent.objects.filter(complaint__named_staff__username=actor.username)
+        if not actor.can(Can.DECIDE_PRACTITIONER_FLAGS):
+            own = own.none()
+        return flags.filter(~hidden | Q(practitioner__in=own.practitioner_ids())).annotate(
+            withheld=Case(When(hidden, then=True), default=False),
+            hold_note=Case(
+                When(hidden & ~Q(held_because=""), then=Value(WITHHELD)),
+                default="held_because",
+                output_field=models.TextField(),
+            ),
+        )
 
     def open(self) -> Self:
         return self.filter(status=Status.OPEN)
@@ -99,6 +106,10 @@ class Flag(AboutSubject, Evidence):
     opened_at = models.DateTimeField(default=timezone.now)
 
     objects = FlagQuerySet.as_manager()
+
+    # On those that come from `visible_to`.
+    withheld: bool
+    hold_note: str
 
     class Meta(AboutSubject.Meta):
         constraints = [
@@ -154,3 +165,7 @@ class Decision(Evidence):
 
     def __str__(self) -> str:
         return f"Decision on {self.flag}"
+
+    @property
+    def shown_reason(self) -> str:
+        return WITHHELD if self.flag.withheld else self.reason

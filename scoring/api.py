@@ -10,7 +10,7 @@ from episodes.models import Episode
 from practitioners.models import Practitioner
 from scoring.engine.card import Provenance
 from scoring.models import Version
-from scoring.selectors import ScoreSheet
+from scoring.selectors import score_sheet
 
 
 class LineSerializer(serializers.Serializer[Any]):
@@ -61,7 +61,7 @@ class Scores(ScopedView[Any], generics.ListAPIView[Any]):
     filter_backends = []
 
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        scores = ScoreSheet(self.actor, self.get_object()).scores
+        scores = score_sheet(self.actor, self.get_object()).scores
         return self.get_paginated_response(self.get_serializer(scores, many=True).data)
 
 

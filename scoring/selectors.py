@@ -1,9 +1,12 @@
 """A subject's stored scores, as a given person may see them. Pages and the API both read these."""
 
 import json
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from complaints.models import Respondent
@@ -22,7 +25,6 @@ class Score:
     points: Points
     version: Version
     leads: bool
-    # Both are None when a restricted case feeds the score. Even its date would say too much.
     receipt: Receipt | None
     moment: Moment | None
     pending: bool
@@ -35,35 +37,26 @@ class Change:
     moved: dict[str, int]  # on the leading card, since the change before
 
 
+@dataclass
 class ScoreSheet:
-    def __init__(self, actor: Actor, subject: Subject) -> None:
-        self.subject, self.kind = subject, kind_of(subject)
-        require(actor, TABLES[self.kind].permission)
-        self.withheld = (
-            self.kind is Kind.PRACTITIONER
-            and Respondent.objects.hidden_from(actor).filter(practitioner=subject.pk).exists()
-        )
-        # Asked before the scores are read, so that old ones are never shown as up to date.
-        owed = subject.pk in Pending.objects.waiting(self.kind, subject.pk, subject.pk)
-        history = Snapshot.objects.filter((self.kind, subject.pk)).order_by("-id")
-        history = history.select_related("run", "pattern").prefetch_related("pattern__points")
-        snapshots = list(history[:SNAPSHOTS_SHOWN])[::-1]
-        due = snapshots[-1].next_change if snapshots else None
-        self.pending = owed or (due is not None and due <= timezone.localdate())
-        activations = Activation.objects.filter(version__scorecard__kind=self.kind).order_by("pk")
-        self._moments = list(moments(snapshots, list(activations.select_related("version"))))
+    kind: Kind
+    moments: list[Moment]
+    pending: bool
+    # A case that the person may not see feeds the score, or once did.
+    withhold_receipts: bool
+    withhold_history: bool
 
     @cached_property
     def scores(self) -> list[Score]:
         """As they stand, the leading card first."""
-        return self._scores(self._moments[-1]) if self._moments else []
+        return self._scores(self.moments[-1]) if self.moments else []
 
     @cached_property
     def history(self) -> list[Change]:
         """Each moment that moved a score, by the versions then in force, latest first."""
         changes: list[Change] = []
         before: list[Score] = []
-        for moment in [] if self.withheld else self._moments:
+        for moment in [] if self.withhold_history else self.moments:
             scores = self._scores(moment)
             if _totals(scores) != _totals(before):
                 changes.append(Change(moment, scores, _moved(before, scores)))
@@ -78,14 +71,54 @@ class ScoreSheet:
                 points=points[version.pk],
                 version=version,
                 leads=version.card.slug == lead,
-                receipt=None if self.withheld else version.receipt(moment.pattern),
-                moment=None if self.withheld else moment,
+                receipt=None if self.withhold_receipts else version.receipt(moment.pattern),
+                moment=None if self.withhold_history else moment,
                 pending=self.pending,
             )
             for version in moment.versions
             if version.pk in points
         ]
         return sorted(scores, key=lambda score: not score.leads)
+
+
+def score_sheet(actor: Actor, subject: Subject) -> ScoreSheet:
+    return score_sheets(actor, kind_of(subject), [subject.pk])[subject.pk]
+
+
+def score_sheets(actor: Actor, kind: Kind, ids: list[int]) -> dict[int, ScoreSheet]:
+    require(actor, TABLES[kind].permission)
+    if not ids:
+        return {}
+    hidden = Respondent.objects.hidden_from(actor).filter(
+        practitioner__in=ids if kind is Kind.PRACTITIONER else []
+    )
+    exclusions = list(hidden.values_list("practitioner", "excluded"))
+    # Asked before the scores are read, so that old ones are never shown as up to date.
+    owed = Pending.objects.waiting(kind, min(ids), max(ids))
+    snapshots = _recent_snapshots(kind, ids)
+    activations = Activation.objects.filter(version__scorecard__kind=kind).select_related("version")
+    in_order, today = list(activations.order_by("pk")), timezone.localdate()
+    return {
+        pk: ScoreSheet(
+            kind,
+            list(moments(snapshots[pk], in_order)),
+            pending=pk in owed
+            or any(s.next_change and s.next_change <= today for s in snapshots[pk]),
+            withhold_receipts=(pk, "") in exclusions,
+            withhold_history=pk in dict(exclusions),
+        )
+        for pk in ids
+    }
+
+
+def _recent_snapshots(kind: Kind, ids: list[int]) -> dict[int, list[Snapshot]]:
+    recency = Window(RowNumber(), partition_by=kind.value, order_by="-id")
+    history = Snapshot.objects.filter((f"{kind}__in", ids)).alias(recency=recency)
+    recent = history.filter(recency__lte=SNAPSHOTS_SHOWN).order_by("id")
+    found: dict[int, list[Snapshot]] = defaultdict(list)
+    for snapshot in recent.select_related("run", "pattern").prefetch_related("pattern__points"):
+        found[getattr(snapshot, f"{kind}_id")].append(snapshot)
+    return found
 
 
 def _totals(scores: list[Score]) -> dict[str, str]:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import template
 
+from complaints.models import Complaint
 from interventions.models import Flag
 from scoring.subjects import Subject, kind_of
 
@@ -14,6 +15,7 @@ def subject_flags(context: template.Context, subject: Subject) -> dict[str, Any]
     return {"flags": flags.order_by("-id")}
 
 
-@register.inclusion_tag("interventions/_open_flag.html", takes_context=True)
-def open_flag(context: template.Context, subject: Subject) -> dict[str, Any]:
-    return {"flag": subject_flags(context, subject)["flags"].open().first()}
+@register.simple_tag(takes_context=True)
+def respondents_flags(context: template.Context, complaint: Complaint) -> dict[int | None, Flag]:
+    flags = Flag.objects.visible_to(context["user"]).open()
+    return {f.practitioner_id: f for f in flags.filter(practitioner__in=complaint.practitioner_ids)}

@@ -3,9 +3,11 @@ from typing import Any
 from django import template
 from django.utils.html import format_html
 
+from complaints.models import Complaint
 from practitioners.vocabulary import PROFESSIONS
+from scoring import selectors
 from scoring.engine import receipt, tiers
-from scoring.engine.card import PROVENANCES, Provenance
+from scoring.engine.card import PROVENANCES, Kind, Provenance
 from scoring.selectors import ScoreSheet
 from scoring.subjects import Subject
 
@@ -16,7 +18,12 @@ register.simple_tag(receipt.span)
 
 @register.simple_tag(takes_context=True)
 def score_sheet(context: template.Context, subject: Subject) -> ScoreSheet:
-    return ScoreSheet(context["user"], subject)
+    return selectors.score_sheet(context["user"], subject)
+
+
+@register.simple_tag(takes_context=True)
+def respondents_sheets(context: template.Context, complaint: Complaint) -> dict[int, ScoreSheet]:
+    return selectors.score_sheets(context["user"], Kind.PRACTITIONER, complaint.practitioner_ids)
 
 
 @register.inclusion_tag("scoring/_tier.html")

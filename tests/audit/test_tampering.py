@@ -171,5 +171,6 @@ def test_the_chain_holds_only_with_the_key_in_the_home(trail, findings, settings
 def test_a_lost_head_is_reported(trail, findings, settings):
     (head,) = settings.HOME.path.glob("audit-head*")
     head.unlink()
-    with on(days_ago(-2)):
-        assert "head" in findings()
+    assert "head" in findings()
+    practitioner()
+    assert "head" in findings()

@@ -172,9 +172,10 @@ def test_two_cases_with_different_staff_leave_the_flag_with_someone_and_leak_not
     page = staff["sue"].get(flag.get_absolute_url())
     assert page.status_code == 200
     assert "HUSH-2" not in page.text
-    # The reason for a hold lists the factors that moved, which is a part of the receipt.
-    assert results(staff["sue"], "practitioners/D1/scores/")[0]["receipt"] is None
-    assert "complaint number" not in (page.text + staff["sue"].get("/api/v1/flags/").text).lower()
+    # The excluded case feeds the receipt no longer, but the past would still give it away.
+    score = results(staff["sue"], "practitioners/D1/scores/")[0]
+    assert (bool(score["receipt"]), score["since"], score["cause"]) == (True, None, None)
+    assert "excluded" not in page.text + staff["sue"].get("/api/v1/flags/").text
 
 
 def test_other_practitioners_are_untouched_by_it(doctor, staff):

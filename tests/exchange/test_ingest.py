@@ -53,6 +53,13 @@ def test_a_file_without_registration_numbers_adds_nobody_to_a_known_complaint(in
     assert exported("complaints", "registration_number", "closed") == [(key(doctor), "2020-02-01")]
 
 
+def test_an_outcome_with_no_registration_number_is_refused_where_several_are_named(ingest):
+    complaint(practitioner(), practitioner(), reference="C1", received="2020-01-01")
+    ran = ingest("complaints", "reference,received,outcome", "C1,2020-01-01,resolved")
+    assert not ran.ok
+    assert "Row 2, outcome: The complaint names several" in ran.err
+
+
 def test_the_same_files_twice_change_nothing(forewarn, everything):
     for kind in KINDS:
         assert forewarn("ingest", kind, EXAMPLES / f"{kind}.csv").ok

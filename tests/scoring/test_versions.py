@@ -10,7 +10,7 @@ from core.permissions import OPERATOR
 from scoring import cards, tasks
 from scoring.engine.checks import problems
 from scoring.models import Points
-from scoring.selectors import ScoreSheet
+from scoring.selectors import score_sheet
 from tests.helpers import complaint, episode, practitioner
 from tests.scoring.support import (
     CUTOFFS,
@@ -59,7 +59,7 @@ def test_a_count_horizon_drops_old_complaints_now_and_as_time_passes(forewarn):
         assert result(stored(doctor)["prone"]) == (4, 4, "letter")
         assert forewarn("verify").ok
 
-    history = [change.scores[0] for change in ScoreSheet(OPERATOR, doctor).history[:3]]
+    history = [change.scores[0] for change in score_sheet(OPERATOR, doctor).history[:3]]
     assert [(s.version.number, s.points.score) for s in history] == [(2, 4), (2, 5), (1, 6)]
 
 
@@ -75,7 +75,7 @@ def test_a_score_moved_by_a_new_version_gives_that_as_its_date_and_cause():
 def test_the_history_has_the_score_by_each_version_that_was_in_force():
     stay = episode(**CUTOFFS)
     activate_cutoffs()
-    history = [change.scores[0] for change in ScoreSheet(OPERATOR, stay).history]
+    history = [change.scores[0] for change in score_sheet(OPERATOR, stay).history]
     assert [(s.version.number, s.points.score_max) for s in history] == [(2, 25), (1, 47)]
 
 
