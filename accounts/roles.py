@@ -33,7 +33,13 @@ PERMISSIONS: dict[str, set[Can]] = {
         Can.VIEW_FLAGS,
         Can.DECIDE_EPISODE_FLAGS,
     },
-    Role.ADMINISTRATOR: {Can.USE_FOREWARN, Can.IMPORT, Can.MANAGE_USERS, Can.MANAGE_SCORECARDS},
+    Role.ADMINISTRATOR: {
+        Can.USE_FOREWARN,
+        Can.IMPORT,
+        Can.MANAGE_USERS,
+        Can.MANAGE_SETTINGS,
+        Can.MANAGE_SCORECARDS,
+    },
     Role.AUDITOR: {
         Can.USE_FOREWARN,
         Can.VIEW_REGISTER,

@@ -1,5 +1,10 @@
-from rest_framework import generics, serializers
+from typing import Any
 
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from audit import reads
 from audit.filters import EventFilter
 from audit.models import Event
 from core.api.views import ScopedView
@@ -21,3 +26,7 @@ class EventList(ScopedView[Event], generics.ListAPIView[Event]):
     queryset = Event.objects.all()
     serializer_class = EventSerializer
     filterset_class = EventFilter
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        reads.collect()
+        return super().list(request, *args, **kwargs)

@@ -29,23 +29,28 @@ def record(
     record_each(actor, verb, about, {subject: detail or {}})
 
 
-@transaction.atomic(savepoint=False)
+def signed(actor: Actor, verb: Verb, about: About, subject: str, detail: Values) -> Detail:
+    """An event and its detail, not yet stored."""
+    salt, content = secrets.token_hex(16), json.dumps(detail, cls=DjangoJSONEncoder)
+    event = Event(
+        at=timezone.now(),
+        actor=actor.username,
+        verb=verb,
+        about=about,
+        subject=subject,
+        detail_digest=chain.digest(salt, content),
+    )
+    event.signature = chain.signature(chain.read_key(), event)
+    return Detail(event=event, salt=salt, content=content)
+
+
 def record_each(actor: Actor, verb: Verb, about: About, details: Mapping[str, Values]) -> None:
     """One event for each subject."""
-    key, now = chain.read_key(), timezone.now()
-    rows = []
-    for subject, detail in details.items():
-        salt, content = secrets.token_hex(16), json.dumps(detail, cls=DjangoJSONEncoder)
-        event = Event(
-            at=now,
-            actor=actor.username,
-            verb=verb,
-            about=about,
-            subject=subject,
-            detail_digest=chain.digest(salt, content),
-        )
-        event.signature = chain.signature(key, event)
-        rows.append(Detail(event=event, salt=salt, content=content))
+    store([signed(actor, verb, about, subject, detail) for subject, detail in details.items()])
+
+
+@transaction.atomic(savepoint=False)
+def store(rows: list[Detail]) -> None:
     Event.objects.bulk_create(row.event for row in rows)
     Detail.objects.bulk_create(rows)
     # Sealing after the commit keeps writers from queueing for the chain. The sweep is its retry.

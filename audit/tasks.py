@@ -1,9 +1,10 @@
 from celery import shared_task
 
-from audit import services
+from audit import reads, services
 
 
 @shared_task
 def seal() -> None:
-    """Seal what a process that died just after its commit left behind."""
+    """Take in the reads, and seal what a process that died just after its commit left behind."""
+    reads.collect()
     services.seal()

@@ -3,9 +3,10 @@ from typing import Any
 from rest_framework import generics, serializers
 
 from accounts.models import User
-from complaints import services
 from complaints.filters import ComplaintFilter
-from complaints.models import MAX_RESPONDENTS, Complaint, Respondent
+from complaints.models import Complaint, Respondent
+from complaints.models.respondent import MAX_RESPONDENTS
+from complaints.services import records as services
 from core.api.serializers import KeyRelatedField, RecordSerializer
 from core.api.views import ScopedView
 from core.permissions import Can
@@ -22,9 +23,13 @@ class RespondentSerializer(RecordSerializer[Respondent]):
         error_messages={"does_not_exist": "{value} is not in the register."},
     )
 
+    reason = serializers.CharField(
+        write_only=True, required=False, help_text="Needed with any change to `excluded`."
+    )
+
     class Meta:
         model = Respondent
-        fields = ["registration_number", "issues", "excluded", "outcome", "notified"]
+        fields = ["registration_number", "issues", "excluded", "reason", "outcome", "notified"]
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
         if "practitioner" not in values:  # PATCH makes every field optional

@@ -5,7 +5,9 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from complaints import vocabulary
-from complaints.models import MAX_RESPONDENTS, MAX_SUMMARY_LENGTH, Complaint
+from complaints.models import Complaint
+from complaints.models.complaint import MAX_TEXT_LENGTH as MAX_SUMMARY_LENGTH
+from complaints.models.respondent import MAX_RESPONDENTS
 from practitioners.models import Practitioner
 
 GROUPED_ISSUES = [

@@ -6,12 +6,11 @@ from django.forms import BaseFormSet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from complaints import services
 from complaints.filters import ComplaintFilter
 from complaints.forms import ComplaintForm, RespondentForm, RespondentFormSet, SearchForm, typed
 from complaints.models import Complaint
+from complaints.services import records as services
 from core.errors import Conflict
-from core.forms import add_errors
 from core.paging import page_of
 from core.permissions import Can, actor_of, allow
 from practitioners.models import Practitioner
@@ -52,7 +51,7 @@ def lodge(request: HttpRequest) -> HttpResponse:
                 **form.cleaned_data,
             )
         except ValidationError as error:
-            add_errors(form, error)
+            form.add_error(None, error.messages)
         except Conflict as error:
             form.add_error("reference", str(error))
         else:

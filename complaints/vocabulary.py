@@ -43,3 +43,30 @@ OUTCOMES = {
     "withdrawn": "Withdrawn",
     "transferred": "Transferred",
 }
+
+CHANNELS = {
+    "web": "Web form",
+    "email": "Email",
+    "post": "Post",
+    "phone": "Phone",
+    "in_person": "In person",
+    "referred": "From another body",
+}
+
+ANONYMOUS = "anonymous"
+
+COMPLAINANT_KINDS = {
+    "patient": "The patient",
+    "representative": "The patient's representative",
+    "other": "A colleague, employer or other person",
+    ANONYMOUS: "Anonymous",
+}
+
+# The urgency screen. The cards count complaints, and know nothing of how grave one is.
+CONCERNS = {
+    "ongoing_risk": "Patients may be at risk now",
+    "serious_harm": "A death or serious harm",
+    "sexual_misconduct": "Sexual misconduct",
+    "impairment": "Practising while impaired",
+    "crime": "Violence or another crime",
+}

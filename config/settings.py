@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "audit",
     "accounts",
     "practitioners",
+    "correspondence",
     "complaints",
     "episodes",
     "scoring",
@@ -187,6 +188,7 @@ CONTENT_SECURITY_POLICY = {
 }
 CSRF_FAILURE_VIEW = "core.views.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+MAX_ATTACHMENT_SIZE = 25 * 1024 * 1024
 
 # Sign-in
 
@@ -229,6 +231,7 @@ TEMPLATES = [
 ]
 STATIC_URL = "static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
+MEDIA_ROOT = HOME.path / "files"  # never served from an address of their own
 WHITENOISE_USE_FINDERS = True  # nothing to collect, so an install is ready as it is
 
 # API

@@ -20,6 +20,8 @@ urlpatterns = [
     # Before the records' own routes, whose keys may hold slashes and would swallow `scores/`.
     path("", include("scoring.urls")),
     path("", include("practitioners.urls")),
+    path("", include("correspondence.urls")),
+    path("", include("complaints.letters.urls")),
     path("", include("complaints.urls")),
     path("", include("episodes.urls")),
     path("", include("interventions.urls")),

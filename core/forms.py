@@ -1,8 +1,31 @@
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 from django import forms
 from django.core.exceptions import ValidationError
 
+from core.errors import Refused
 
-def add_errors(form: forms.BaseForm, error: ValidationError) -> None:
-    """Show a service's refusal beside the fields that it names, or else above the form."""
-    for name, problems in error.update_error_dict({}).items():
-        form.add_error(name if name in form.fields else None, ValidationError(problems))
+T = TypeVar("T")
+
+
+def attempt(form: forms.BaseForm, action: Callable[[], T]) -> T | None:
+    """Act on a valid form. A service's refusal goes on the form, and gives None."""
+    if not form.is_valid():
+        return None
+    try:
+        return action()
+    except Refused as error:
+        form.add_error(None, str(error))
+    except ValidationError as error:
+        for name, problems in error.update_error_dict({}).items():
+            form.add_error(name if name in form.fields else None, ValidationError(problems))
+    return None
+
+
+def date_field(label: str, **options: Any) -> forms.DateField:
+    return forms.DateField(label=label, widget=forms.DateInput({"type": "date"}), **options)
+
+
+def text_field(label: str, rows: int = 3, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, widget=forms.Textarea({"rows": rows}), **options)

@@ -17,10 +17,15 @@ class Home:
     def queue(self) -> Path:
         return self.path / "queue"
 
+    @property
+    def reads(self) -> Path:
+        return self.path / "reads"
+
     def create(self) -> None:
         if self.path.exists() and self.path.stat().st_mode & stat.S_ISVTX:
             raise Refused(f"{self.path} is a shared folder. Give FOREWARN_HOME one of its own.")
         self.queue.mkdir(parents=True, exist_ok=True)
+        self.reads.mkdir(exist_ok=True)
         self.path.chmod(0o700)
 
     def read(self, name: str) -> str:

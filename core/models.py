@@ -32,6 +32,7 @@ def not_before(later: str, earlier: str, event: str) -> Rule:
 class Record(models.Model):
     """A row that people enter, by page, API or file."""
 
+    file_columns: ClassVar[tuple[str, ...]] = ()  # the fields that files hold, where not all
     rules: ClassVar[tuple[Rule, ...]] = ()
 
     class Meta:

@@ -17,7 +17,7 @@ class Can(Enum):
     CHANGE_REGISTER = "change the register"
     VIEW_COMPLAINTS = "see complaints"
     WORK_COMPLAINTS = "lodge or change complaints"
-    SUPERVISE_COMPLAINTS = "exclude complaints or change who may see them"
+    SUPERVISE_COMPLAINTS = "assign or exclude complaints, or change who may see them"
     VIEW_EVERY_CASE = "see every restricted case"
     VIEW_EPISODES = "see episodes"
     CHANGE_EPISODES = "record episodes"
@@ -28,6 +28,7 @@ class Can(Enum):
     IMPORT = "import files"
     EXPORT = "export records"
     MANAGE_USERS = "manage users"
+    MANAGE_SETTINGS = "change the agency's settings or templates"
     MANAGE_SCORECARDS = "manage scorecards"
 
 

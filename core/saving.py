@@ -29,7 +29,8 @@ def save(row: models.Model, values: Mapping[str, Any], *, key: str | None = None
     if adding or changes:
         try:
             with transaction.atomic():
-                row.save()
+                # Naming the fields lets receivers skip what has not changed.
+                row.save(update_fields=None if adding else list(changes))
         except IntegrityError:
             # Asking first would not settle two requests that arrive together.
             if key and type(row)._default_manager.filter(**{key: after[key]}).exists():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import date
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -20,19 +21,22 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 def reader(field: "models.Field[Any, Any]") -> Callable[[str], Any]:
     """Reads a cell into the value that the database holds, with dates as ISO text."""
     parse = _parser(field)
-    is_date = isinstance(field, models.DateField)
 
     def read(cell: str) -> Any:
         text = cell.strip()
         if not text:
             if not (field.blank or field.has_default()):
                 raise ValidationError("A value is required.")
-            return field.get_prep_value(field.get_default())
+            return stored(field, field.get_default())
         value = parse(text)
         field.run_validators(value)
-        return text if is_date else field.get_prep_value(value)
+        return stored(field, value)
 
     return read
+
+
+def stored(field: "models.Field[Any, Any]", value: Any) -> Any:
+    return value.isoformat() if isinstance(value, date) else field.get_prep_value(value)
 
 
 def _parser(field: "models.Field[Any, Any]") -> Callable[[str], Any]:

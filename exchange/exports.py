@@ -10,7 +10,7 @@ from audit.models import About, Event
 from complaints.models import Complaint, Respondent
 from core.permissions import Actor
 from episodes.models import Episode
-from exchange.formats import FORMATS, own_fields
+from exchange.formats import FORMATS, file_fields
 from interventions.models import Flag
 from practitioners.models import Practitioner
 
@@ -41,7 +41,7 @@ EXPORTS = {
         _columns(
             *FORMATS["complaints"].fields,
             registration_number="practitioner__registration_number",
-            **{name: f"complaint__{name}" for name in own_fields(Complaint)},
+            **{name: f"complaint__{name}" for name in file_fields(Complaint)},
         ),
     ),
     "episodes": Export(

@@ -8,6 +8,7 @@ from django.db import models
 
 from audit.models import About
 from complaints.models import Complaint, Respondent
+from core.models import Record
 from episodes.models import Episode
 from practitioners.models import Practitioner
 
@@ -25,6 +26,11 @@ class Format:
         return [name for name, f in self.fields.items() if not (f.blank or f.has_default())]
 
 
+def file_fields(model: type[Record]) -> Fields:
+    fields = own_fields(model)
+    return {name: fields[name] for name in model.file_columns or fields}
+
+
 def own_fields(model: type[models.Model]) -> Fields:
     return {f.name: f for f in model._meta.concrete_fields if not (f.primary_key or f.is_relation)}
 
@@ -32,7 +38,7 @@ def own_fields(model: type[models.Model]) -> Fields:
 def _complaint_columns() -> Fields:
     number = copy(own_fields(Practitioner)["registration_number"])
     number.blank = True  # not identified yet
-    complaint = own_fields(Complaint)
+    complaint = file_fields(Complaint)
     return {
         "reference": complaint.pop("reference"),
         "registration_number": number,
@@ -43,7 +49,7 @@ def _complaint_columns() -> Fields:
 
 
 FORMATS = {
-    "practitioners": Format(About.PRACTITIONER, ["registration_number"], own_fields(Practitioner)),
+    "practitioners": Format(About.PRACTITIONER, ["registration_number"], file_fields(Practitioner)),
     "complaints": Format(
         About.COMPLAINT, ["reference", "registration_number"], _complaint_columns()
     ),

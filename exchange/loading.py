@@ -12,7 +12,7 @@ from core.models import Record
 from core.signals import bulk_saved
 from core.validators import quoted
 from episodes.models import Episode
-from exchange.formats import own_fields
+from exchange.formats import file_fields, own_fields
 from exchange.merging import Differences, Merge
 from exchange.sheet import Sheet
 from practitioners.models import Practitioner
@@ -58,7 +58,7 @@ class ComplaintLoad:
     """A row for each complaint and practitioner."""
 
     def __init__(self, sheet: Sheet) -> None:
-        sheet.refuse_disagreements(["reference"], own_fields(Complaint))
+        sheet.refuse_disagreements(["reference"], file_fields(Complaint))
         references = list(set(sheet.columns["reference"]))
         complaints = Merge(
             Complaint, ["reference"], Complaint.objects.filter(reference__among=references)

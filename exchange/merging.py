@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from core import bulk
 from core.models import Record
+from exchange import cells
 from exchange.formats import own_fields
 from exchange.sheet import Sheet
 
@@ -43,7 +44,7 @@ class Merge:
     def stored_column(self, sheet: Sheet, name: str) -> list[Any]:
         """For each row of the sheet, the stored value, or else the field's default."""
         model_field, place = own_fields(self.model)[name], self.fields.index(name)
-        default = model_field.get_prep_value(model_field.get_default())
+        default = cells.stored(model_field, model_field.get_default())
         return [
             row[place] if (row := self.stored.get(key)) else default for key in self.keys(sheet)
         ]

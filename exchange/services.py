@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
+from audit import reads
 from audit import services as audit
 from audit.models import Verb
 from core.permissions import Actor, Can, require
@@ -55,6 +56,7 @@ def ingest(
 def export(*, actor: Actor, kind: str) -> Iterator[Sequence[Any]]:
     """The header, and then each row that the actor may see."""
     require(actor, Can.EXPORT)
+    reads.collect()
     if about := EXPORTS[kind].audited_as:
         audit.record(actor, Verb.FILE_EXPORTED, about)
     return EXPORTS[kind].rows(actor)

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 
+from accounts.models import Agency
 from audit import chain
 from audit.models import Event
 from core.errors import Refused
@@ -31,4 +32,5 @@ def install() -> None:
                 home.write(name, value)
         if not chain.has_head() and not Event.objects.exists():
             chain.write_head(chain.Head())
+        Agency.objects.get_or_create(pk=1)
         install_published_cards(actor=OPERATOR)

@@ -13,7 +13,7 @@ from practitioners.models import Practitioner
 class PractitionerSerializer(RecordSerializer[Practitioner]):
     class Meta:
         model = Practitioner
-        exclude = ["id"]
+        exclude = ["id", "merged_into"]
 
 
 class PractitionerView(ScopedView[Practitioner]):

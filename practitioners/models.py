@@ -1,13 +1,15 @@
 import re
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
-from django.core.validators import MaxValueValidator
+from django.conf import settings
+from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
-from django.db.models.functions import Length
+from django.db.models import BigIntegerField, Exists, F, OuterRef, Q
+from django.db.models.functions import Coalesce, Length
 from django.db.models.lookups import In
 from django.urls import reverse
+from django.utils import timezone
 
 from core.dates import parse_day
 from core.fields import KeyField, starts_with
@@ -38,7 +40,18 @@ def _registered_before_birth(registered_from: date | None, birth: str) -> str | 
 class PractitionerQuerySet(models.QuerySet["Practitioner"]):
     def visible_to(self, actor: Actor) -> Self:
         practitioners = self.order_by("registration_number")
-        return practitioners if actor.can(Can.VIEW_REGISTER) else practitioners.none()
+        if not actor.can(Can.VIEW_REGISTER):
+            return practitioners.none()
+        return practitioners.exclude(pk__in=Practitioner.objects.in_conflict_with(actor))
+
+    def in_conflict_with(self, actor: Actor) -> models.QuerySet[Any]:
+        """The ids of every record of the people with whom the actor has declared a conflict."""
+        declared = DeclaredConflict.objects.filter(user__username=actor.username).values(
+            person=Coalesce(
+                "practitioner__merged_into", "practitioner", output_field=BigIntegerField()
+            )
+        )
+        return declared.union(self.filter(merged_into__in=declared).values("pk"), all=True)
 
     def search(self, query: str) -> Self:
         """By the start of a registration number, or the starts of a name's words in any order."""
@@ -91,6 +104,10 @@ class Practitioner(Record):
     )
     email = models.EmailField(blank=True)
     address = models.CharField(max_length=500, blank=True)
+    # A merge is only this pointer, so it can be undone. What it points to is never itself merged.
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, db_index=False, related_name="duplicates"
+    )
 
     objects = PractitionerQuerySet.as_manager()
 
@@ -100,6 +117,13 @@ class Practitioner(Record):
     )
 
     class Meta:
+        indexes = [
+            models.Index(
+                name="practitioner_merged",
+                fields=["merged_into"],
+                condition=Q(merged_into__isnull=False),
+            )
+        ]
         constraints = [
             not_blank("registration_number"),
             one_of("profession", vocabulary.PROFESSIONS, blank=False),
@@ -132,6 +156,23 @@ class Practitioner(Record):
     def born(self) -> date | str:
         """The day of birth, or the year where that is all that is known."""
         return parse_day(self.birth_date) if "-" in self.birth_date else self.birth_date
+
+
+class DeclaredConflict(models.Model):
+    """A member of staff who has stepped back from a practitioner, and so cannot see them."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="conflicts")
+    practitioner = models.ForeignKey(Practitioner, models.PROTECT, related_name="conflicts")
+    reason = models.TextField(validators=[MaxLengthValidator(2_000)])
+    declared_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="conflict_once", fields=["user", "practitioner"])
+        ]
+
+    def __str__(self) -> str:
+        return f"Conflict {self.pk}"
 
 
 class NameKey(models.Model):

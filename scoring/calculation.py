@@ -117,10 +117,10 @@ def calculate(
 def _complaints(ids: Collection[int]) -> dict[str, list[Any]]:
     fields = {
         "id": "complaint",
-        "practitioner": "practitioner",
+        "practitioner": "person",
         "received": "complaint__received",
         "issues": "issues",
     }
-    counted = Respondent.objects.counted().filter(practitioner__among=ids).order_by()
+    counted = Respondent.objects.counted().about(ids).order_by()
     columns = bulk.read_columns(counted, list(fields.values()))
     return {name: columns[field] for name, field in fields.items()}

@@ -44,8 +44,10 @@ def practitioner_saved(instance: Practitioner, **_: Any) -> None:
 
 
 @receiver(post_save, sender=Complaint)
-def complaint_saved(instance: Complaint, created: bool, **_: Any) -> None:
-    if not created:
+def complaint_saved(
+    instance: Complaint, created: bool, update_fields: Collection[str] | None, **_: Any
+) -> None:
+    if not created and (update_fields is None or "received" in update_fields):
         _owe_for_respondents(instance.respondents.all(), Cause.COMPLAINT_CHANGED)
 
 

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from audit import chain
-from complaints.services import lodge_complaint
+from complaints.services.records import lodge_complaint
 from core.permissions import OPERATOR
 from episodes.services import add_episode
 from practitioners.services import add_practitioner

@@ -2,6 +2,8 @@ import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.db.models.lookups
+import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 import core.fields
@@ -12,7 +14,9 @@ import practitioners.models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -148,105 +152,18 @@ class Migration(migrations.Migration):
                 ),
                 ("email", models.EmailField(blank=True, max_length=254)),
                 ("address", models.CharField(blank=True, max_length=500)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="duplicates",
+                        to="practitioners.practitioner",
+                    ),
+                ),
             ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("registration_number", ""), _negated=True),
-                        name="practitioner_registration_number_given",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            (
-                                "profession__in",
-                                [
-                                    "doctor",
-                                    "dentist",
-                                    "other_dental",
-                                    "registered_nurse",
-                                    "enrolled_nurse",
-                                    "midwife",
-                                    "pharmacist",
-                                    "psychologist",
-                                    "chiropractor",
-                                    "optometrist",
-                                    "osteopath",
-                                    "physiotherapist",
-                                    "podiatrist",
-                                    "occupational_therapist",
-                                    "medical_radiation",
-                                    "chinese_medicine",
-                                    "atsi_health_practitioner",
-                                    "other",
-                                ],
-                            )
-                        ),
-                        name="practitioner_profession_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            (
-                                "specialty__in",
-                                [
-                                    "general_practice",
-                                    "internal_medicine",
-                                    "psychiatry",
-                                    "obstetrics_gynaecology",
-                                    "anaesthesia",
-                                    "radiology",
-                                    "ophthalmology",
-                                    "dermatology",
-                                    "general_surgery",
-                                    "orthopaedic_surgery",
-                                    "plastic_surgery",
-                                    "other_surgery",
-                                    "emergency_icu",
-                                    "non_clinical",
-                                    "non_specialist",
-                                    "other",
-                                    "",
-                                ],
-                            )
-                        ),
-                        name="practitioner_specialty_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("sex__in", ["female", "male", "other", ""])),
-                        name="practitioner_sex_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            ("location__in", ["major_city", "regional", "remote", ""])
-                        ),
-                        name="practitioner_location_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("training__in", ["domestic", "international", ""])),
-                        name="practitioner_training_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("registered_to__gte", models.F("registered_from"))),
-                        name="practitioner_registered_to_in_order",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("clinical_hours__range", (0, 168))),
-                        name="practitioner_clinical_hours_in_range",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            ("birth_date", ""),
-                            models.Q(
-                                django.db.models.lookups.In(
-                                    django.db.models.functions.text.Length("birth_date"), [4, 10]
-                                ),
-                                ("birth_date__range", ("1900", "9999")),
-                            ),
-                            _connector="OR",
-                        ),
-                        name="practitioner_birth_date_shaped",
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="NameKey",
@@ -267,8 +184,174 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [models.Index(fields=["key", "practitioner"], name="name_key_by_key")],
-            },
+        ),
+        migrations.CreateModel(
+            name="DeclaredConflict",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "reason",
+                    models.TextField(validators=[django.core.validators.MaxLengthValidator(2000)]),
+                ),
+                ("declared_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="conflicts",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "practitioner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="conflicts",
+                        to="practitioners.practitioner",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="practitioner",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)),
+                fields=["merged_into"],
+                name="practitioner_merged",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("registration_number", ""), _negated=True),
+                name="practitioner_registration_number_given",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    (
+                        "profession__in",
+                        [
+                            "doctor",
+                            "dentist",
+                            "other_dental",
+                            "registered_nurse",
+                            "enrolled_nurse",
+                            "midwife",
+                            "pharmacist",
+                            "psychologist",
+                            "chiropractor",
+                            "optometrist",
+                            "osteopath",
+                            "physiotherapist",
+                            "podiatrist",
+                            "occupational_therapist",
+                            "medical_radiation",
+                            "chinese_medicine",
+                            "atsi_health_practitioner",
+                            "other",
+                        ],
+                    )
+                ),
+                name="practitioner_profession_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    (
+                        "specialty__in",
+                        [
+                            "general_practice",
+                            "internal_medicine",
+                            "psychiatry",
+                            "obstetrics_gynaecology",
+                            "anaesthesia",
+                            "radiology",
+                            "ophthalmology",
+                            "dermatology",
+                            "general_surgery",
+                            "orthopaedic_surgery",
+                            "plastic_surgery",
+                            "other_surgery",
+                            "emergency_icu",
+                            "non_clinical",
+                            "non_specialist",
+                            "other",
+                            "",
+                        ],
+                    )
+                ),
+                name="practitioner_specialty_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("sex__in", ["female", "male", "other", ""])),
+                name="practitioner_sex_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("location__in", ["major_city", "regional", "remote", ""])),
+                name="practitioner_location_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("training__in", ["domestic", "international", ""])),
+                name="practitioner_training_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("registered_to__gte", models.F("registered_from"))),
+                name="practitioner_registered_to_in_order",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("clinical_hours__range", (0, 168))),
+                name="practitioner_clinical_hours_in_range",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("birth_date", ""),
+                    models.Q(
+                        django.db.models.lookups.In(
+                            django.db.models.functions.text.Length("birth_date"), [4, 10]
+                        ),
+                        ("birth_date__range", ("1900", "9999")),
+                    ),
+                    _connector="OR",
+                ),
+                name="practitioner_birth_date_shaped",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="namekey",
+            index=models.Index(fields=["key", "practitioner"], name="name_key_by_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="declaredconflict",
+            constraint=models.UniqueConstraint(
+                fields=("user", "practitioner"), name="conflict_once"
+            ),
         ),
     ]

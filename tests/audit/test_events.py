@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 
 from accounts.services import add_user, issue_token
 from audit.models import Event
-from complaints.services import change_complaint, lodge_complaint
+from complaints.services.records import change_complaint, lodge_complaint
 from core.permissions import OPERATOR
 from episodes.services import add_episode, change_episode
 from exchange.services import export, ingest

@@ -7,7 +7,7 @@ import time_machine
 from rest_framework.test import APIClient
 
 from accounts.models import User
-from complaints.services import change_complaint
+from complaints.services.records import change_complaint
 from core.permissions import OPERATOR
 from episodes.models import Episode
 from episodes.services import change_episode

@@ -1,0 +1,74 @@
+"""Finding cases by the words in them, in the same way on both databases."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+import snowballstemmer
+from django.db.models import Exists, F, OuterRef
+
+from complaints.models import Complaint, Word
+from complaints.models.complaint import ComplaintQuerySet
+from core import bulk
+from practitioners import names
+
+INDEXED_FIELDS = ["summary", "complainant_name", "patient_name"]
+MAX_TERMS = 8
+LONGEST_STEM = 40
+# In nearly every narrative, so they would only fill the index.
+COMMON = frozenset(
+    [
+        "a",
+        "an",
+        "and",
+        "as",
+        "at",
+        "be",
+        "by",
+        "for",
+        "from",
+        "had",
+        "has",
+        "in",
+        "is",
+        "it",
+        "of",
+        "on",
+        "that",
+        "the",
+        "to",
+        "was",
+        "were",
+        "with",
+    ]
+)
+
+
+@lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    # A stemmer keeps state, so threads must not share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word[:LONGEST_STEM]))
+
+
+def stems(text: str) -> set[str]:
+    """So that "prescribed" finds "prescribing"."""
+    return {_stem(word) for word in names.words(text) if word not in COMMON}
+
+
+def index(ids: Collection[int]) -> None:
+    Word.objects.filter(complaint__among=ids).delete()
+    texts = bulk.read(Complaint.objects.filter(pk__among=ids), ["id", *INDEXED_FIELDS])
+    rows = ((pk, stem) for pk, *parts in texts for stem in stems(" ".join(parts)))
+    bulk.insert(Word, ["complaint", "stem"], rows)
+
+
+def with_words(complaints: ComplaintQuerySet, query: str) -> ComplaintQuerySet:
+    """Those that have every word, the last lodged first."""
+    terms = sorted(stems(query), key=lambda stem: (-len(stem), stem))[:MAX_TERMS]
+    if not terms:
+        return complaints.none()
+    # The longest is likely the rarest, so its stretch of the index is the one that is read.
+    others = [
+        Exists(Word.objects.filter(complaint=OuterRef("pk"), stem=term)) for term in terms[1:]
+    ]
+    found = complaints.annotate(stem=F("words__stem"), lodged=F("words__complaint_id"))
+    return found.filter(*others, stem=terms[0]).order_by("-lodged")

@@ -1,0 +1,58 @@
+"""Who may see a case."""
+
+from collections.abc import Iterable, Sequence
+
+from django.core.exceptions import ValidationError
+
+from accounts.models import User
+from audit.models import Verb
+from complaints.models import Complaint
+from complaints.services.steps import may_work_on, record_step
+from core.permissions import SYSTEM, Actor, Can, require
+from core.saving import save
+
+
+def set_access(
+    actor: Actor, complaint: Complaint, *, restricted: bool | None, staff: Sequence[User] | None
+) -> None:
+    """Whoever works a case may restrict it. Lifting that, or naming staff, takes a supervisor."""
+    restricted = complaint.restricted if restricted is None else restricted
+    before = list(complaint.named_staff.all())
+    staff = staff if staff is not None else before if restricted else []
+    renamed = set(staff) != set(before)
+    if renamed or (complaint.restricted and not restricted):
+        require(actor, Can.SUPERVISE_COMPLAINTS)
+    changes = save(complaint, {"restricted": restricted})
+    names = sorted(user.username for user in staff)
+    if renamed:
+        complaint.named_staff.set(staff)
+        _check_staff(complaint, staff)
+        changes["named_staff"] = {"from": sorted(user.username for user in before), "to": names}
+    if changes:
+        title = (
+            f"Restricted to {', '.join(names) or 'supervisors'}" if restricted else "Unrestricted"
+        )
+        record_step(actor, complaint, Verb.ACCESS_CHANGED, title, detail=changes)
+    release_unseen([complaint])
+
+
+def _check_staff(complaint: Complaint, staff: Sequence[User]) -> None:
+    if staff and not complaint.restricted:
+        raise ValidationError({"named_staff": "Only a restricted case has named staff."})
+    for user in staff:
+        if not may_work_on(user, complaint):
+            raise ValidationError(
+                {"named_staff": f"{user} is no officer or supervisor, or has declared a conflict."}
+            )
+    if staff and not any(user.can(Can.SUPERVISE_COMPLAINTS) for user in staff):
+        raise ValidationError({"named_staff": "Name a supervisor, to decide this case's flags."})
+
+
+def release_unseen(complaints: Iterable[Complaint]) -> None:
+    """A case that its assignee can no longer see goes back to the unassigned list."""
+    for complaint in complaints:
+        if (assignee := complaint.assignee) and not may_work_on(assignee, complaint):
+            complaint.assignee = None
+            complaint.save(update_fields=["assignee"])
+            title = f"Unassigned, as {assignee} may no longer see it"
+            record_step(SYSTEM, complaint, Verb.COMPLAINT_ASSIGNED, title)

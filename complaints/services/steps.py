@@ -1,0 +1,59 @@
+"""What every step on a case shares: its lock, its line in the timeline, and its audit event."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from accounts.models import User
+from audit import services as audit
+from audit.models import About, Verb
+from complaints.models import Complaint, Entry
+from core.errors import Refused
+from core.permissions import Actor, Can, require
+from core.saving import save
+
+Values = Mapping[str, Any]
+
+
+def case_for(actor: Actor, complaint_id: int, permission: Can = Can.WORK_COMPLAINTS) -> Complaint:
+    """The case, locked until the transaction ends, for someone who may see it and do this."""
+    require(actor, permission)
+    return Complaint.objects.visible_to(actor).select_for_update(no_key=True).get(pk=complaint_id)
+
+
+def require_open(complaint: Complaint) -> None:
+    if complaint.closed:
+        raise Refused("The case is closed. Reopen it first.")
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise ValidationError({"reason": "Give a reason."})
+
+
+def record_step(
+    actor: Actor,
+    complaint: Complaint,
+    verb: Verb,
+    title: str,
+    *,
+    text: str = "",
+    detail: Values | None = None,
+    kind: Entry.Kind = Entry.Kind.STEP,
+    other_case: Complaint | None = None,
+) -> Entry:
+    entry = Entry(complaint=complaint, kind=kind, author=actor.username, other_case=other_case)
+    written = save(entry, {"title": title[:500], "text": text})
+    written = {"what": written.pop("title"), **written, **(detail or {})}
+    audit.record(actor, verb, About.COMPLAINT, complaint.reference, written)
+    return entry
+
+
+def may_work_on(user: User, complaint: Complaint) -> bool:
+    return user.can(Can.WORK_COMPLAINTS) and Complaint.objects.visible_to(user).contains(complaint)
+
+
+def staff_for(complaint: Complaint, permission: Can = Can.WORK_COMPLAINTS) -> list[User]:
+    staff = User.objects.order_by("username")
+    return [user for user in staff if user.can(permission) and may_work_on(user, complaint)]
