@@ -11,8 +11,9 @@ import numpy as np
 from dateutil.relativedelta import relativedelta
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils import timezone
 
-from core.validators import EARLIEST_DATE, not_one_of, quoted
+from core.validators import not_one_of, quoted
 
 WEEKDAYS = {
     "mon": "Monday",
@@ -23,7 +24,7 @@ WEEKDAYS = {
     "sat": "Saturday",
     "sun": "Sunday",
 }
-LAST_YEAR = 2100
+FIRST_YEAR, YEARS_AHEAD = 1990, 15
 
 
 class Unit(models.TextChoices):
@@ -59,7 +60,7 @@ def _working_days(
     days_off = [date.fromisoformat(day) for day in closed_on]
     if region:
         country, _, part = region.partition("-")
-        years = range(EARLIEST_DATE.year, LAST_YEAR)
+        years = range(FIRST_YEAR, timezone.localdate().year + YEARS_AHEAD)
         days_off += _holidays().country_holidays(country, subdiv=part or None, years=years)
     return np.busdaycalendar([day in weekdays for day in WEEKDAYS], days_off)
 

@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
@@ -12,7 +12,7 @@ from accounts.roles import PERMISSIONS, Role
 from core.dates import parse_day
 from core.fields import ChoiceListField, CodeListField
 from core.models import Record, each_one_of, one_of
-from core.permissions import Can
+from core.permissions import Actor, Can
 
 LONGEST_CLOCK = 1_000
 
@@ -65,6 +65,11 @@ def _unit(default: Unit) -> "models.CharField[Any, str]":
     return models.CharField("counted in", max_length=20, choices=Unit, default=default)
 
 
+class AgencyQuerySet(models.QuerySet["Agency"]):
+    def visible_to(self, actor: Actor) -> Self:
+        return self.all() if actor.can(Can.USE_FOREWARN) else self.none()
+
+
 class Agency(Record):
     """The agency's settings. There is one row, which `init` makes."""
 
@@ -95,6 +100,8 @@ class Agency(Record):
         validators=[MaxValueValidator(LONGEST_CLOCK)],
         help_text="In working days, for each clock of a case. With 0, none can be extended.",
     )
+
+    objects = AgencyQuerySet.as_manager()
 
     class Meta:
         constraints = [

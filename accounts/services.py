@@ -1,10 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
 from knox.models import AuthToken
 
-from accounts.models import User
+from accounts.models import Agency, User
 from audit import services as audit
 from audit.models import About, Verb
 from core.errors import Conflict, Refused
@@ -38,3 +39,12 @@ def issue_token(*, actor: Actor, username: str) -> str:
     stored, token = AuthToken.objects.create(user)
     audit.record(actor, Verb.TOKEN_ISSUED, About.USER, user.username, {"expires": stored.expiry})
     return str(token)
+
+
+@transaction.atomic
+def change_settings(*, actor: Actor, values: Mapping[str, Any]) -> Agency:
+    require(actor, Can.MANAGE_SETTINGS)
+    agency = Agency.objects.select_for_update().get()
+    if changes := save(agency, values):
+        audit.record(actor, Verb.SETTINGS_CHANGED, About.SETTING, "agency", changes)
+    return agency

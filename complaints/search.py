@@ -1,14 +1,19 @@
 """Finding cases by the words in them, in the same way on both databases."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import snowballstemmer
 from django.db.models import Exists, F, OuterRef
 
+from audit.models import About, Verb
+from audit.reads import record_read
 from complaints.models import Complaint, Word
 from complaints.models.complaint import ComplaintQuerySet
 from core import bulk
+from core.fields import starts_with
+from core.permissions import Actor
 from practitioners import names
 
 INDEXED_FIELDS = ["summary", "complainant_name", "patient_name"]
@@ -72,3 +77,33 @@ def with_words(complaints: ComplaintQuerySet, query: str) -> ComplaintQuerySet:
     ]
     found = complaints.annotate(stem=F("words__stem"), lodged=F("words__complaint_id"))
     return found.filter(*others, stem=terms[0]).order_by("-lodged")
+
+
+def find_cases(actor: Actor, query: str, most: int) -> list[Complaint]:
+    """By the start of a reference, and then by words. Their narratives are shown, so it is audited."""
+    complaints = Complaint.objects.visible_to(actor)
+    spellings = dict.fromkeys([query, query.upper()])
+    searches = [
+        complaints.filter(starts_with("reference", s)).order_by("reference") for s in spellings
+    ]
+    matches = chain.from_iterable(
+        each[:most] for each in [*searches, with_words(complaints, query)]
+    )
+    found = list(dict.fromkeys(matches))[:most]
+    audit_listing(actor, found)
+    return found
+
+
+def audit_listing(actor: Actor, complaints: Sequence[Complaint]) -> None:
+    if complaints:
+        references = [complaint.reference for complaint in complaints]
+        record_read(actor, Verb.NARRATIVES_LISTED, About.COMPLAINT, "", {"cases": references})
+
+
+def excerpt(text: str, query: str, words: int = 30) -> str:
+    """The stretch of a narrative round its first match."""
+    parts, wanted = text.split(), stems(query)
+    first = next((place for place, part in enumerate(parts) if stems(part) & wanted), 0)
+    start = max(first - words // 3, 0)
+    shown = " ".join(parts[start : start + words])
+    return f"{'… ' * (start > 0)}{shown}{' …' * (start + words < len(parts))}"

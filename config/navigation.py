@@ -19,19 +19,20 @@ class Item:
 
 
 MENU = [
+    Item("Cases", "folder-open", Can.VIEW_COMPLAINTS, ("complaints", "cases", "complaint")),
+    Item("Lodge a complaint", "file-plus", Can.WORK_COMPLAINTS, ("lodge",)),
     Item("Queues", "flag", Can.VIEW_FLAGS, ("queues", "queue", "flag")),
     Item("Practitioners", "users", Can.VIEW_REGISTER, ("practitioners", "practitioner")),
-    Item("Complaints", "folder-open", Can.VIEW_COMPLAINTS, ("complaints", "complaint")),
-    Item("Lodge a complaint", "file-plus", Can.WORK_COMPLAINTS, ("lodge",)),
     Item("Episodes", "bed", Can.VIEW_EPISODES, ("episodes", "episode")),
     Item("Scorecards", "calculator", Can.USE_FOREWARN, ("scorecards", "scorecard")),
     Item("Audit trail", "scroll-text", Can.VIEW_AUDIT, ("audit",)),
+    Item("Settings", "settings", Can.MANAGE_SETTINGS, ("settings",)),
 ]
 
 STARTS = [
     (Can.DECIDE_PRACTITIONER_FLAGS, "queues"),
     (Can.DECIDE_EPISODE_FLAGS, "queues"),
-    (Can.WORK_COMPLAINTS, "practitioners"),
+    (Can.WORK_COMPLAINTS, "complaints"),
     (Can.VIEW_AUDIT, "audit"),
 ]
 

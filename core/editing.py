@@ -32,14 +32,17 @@ class EditForm(forms.ModelForm[M]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.names = [name for name in self.fields if name != "seen"]
-        stored = model_to_dict(self.instance, self.names)
-        self.stored = {
-            name: _plain(self.fields[name].prepare_value(stored[name])) for name in stored
-        }
+        stored = self.current()
+        self.stored = {n: _plain(self.fields[n].prepare_value(stored.get(n))) for n in self.names}
+        self.initial = {**stored, **(kwargs.get("initial") or {})}
         self.initial["seen"] = self.stored
         for field in self.fields.values():
             if isinstance(field, forms.DateField):
                 field.widget = forms.DateInput({"type": "date"})
+
+    def current(self) -> dict[str, Any]:
+        """The row as this form's fields spell it."""
+        return model_to_dict(self.instance, self.names)
 
     def values(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.names}
@@ -87,6 +90,7 @@ def edit_page(
     form_class: Callable[..., EditForm[M]],
     save: Callable[[M, dict[str, Any]], HttpResponse],
     template: str,
+    context: Mapping[str, Any] | None = None,
 ) -> HttpResponse:
     """Of two people who edit a row, the later gets the form back with both sets of changes.
 
@@ -103,4 +107,6 @@ def edit_page(
             form = form_class(instance=row, initial=form.mine())
         elif response := attempt(form, lambda: save(row, form.values())):
             return response
-    return render(request, template, {"row": row, "form": form, "overtaken": overtaken})
+    return render(
+        request, template, {**(context or {}), "row": row, "form": form, "overtaken": overtaken}
+    )

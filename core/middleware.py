@@ -1,11 +1,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from core.permissions import actor_of, require
 
@@ -21,6 +22,11 @@ class AccessMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        # Before any of it is read. A form's other fields have the room of an ordinary request.
+        length = request.headers.get("Content-Length", "")
+        largest = settings.MAX_ATTACHMENT_SIZE + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if length.isdecimal() and int(length) > largest:
+            raise RequestDataTooBig
         response = self.get_response(request)
         # Nothing about a case may stay in a shared computer's cache.
         add_never_cache_headers(response)
@@ -32,11 +38,19 @@ class AccessMiddleware:
         if not getattr(view, "login_required", True):
             return None
         if not request.user.is_authenticated:
-            if "HX-Request" in request.headers:
-                return HttpResponseClientRefresh()
-            return redirect_to_login(request.get_full_path())
+            return _ask_to_sign_in(request, getattr(view, "when_signed_out", None))
         permission = getattr(view, "required_permission", None)
         if permission is None:
             raise PermissionDenied("This page does not say who may use it.")
         require(actor_of(request), permission)
         return None
+
+
+def _ask_to_sign_in(
+    request: HttpRequest, rescue: Callable[[HttpRequest], str | None] | None
+) -> HttpResponseBase:
+    back_to = rescue(request) if rescue else None
+    response = redirect_to_login(back_to or request.get_full_path())
+    if "HX-Request" not in request.headers:
+        return response
+    return HttpResponseClientRedirect(response.url) if back_to else HttpResponseClientRefresh()

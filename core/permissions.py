@@ -69,11 +69,18 @@ def actor_of(request: HttpRequest) -> Actor:
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
-def allow(permission: Can) -> Callable[[View], View]:
-    """State who may use a page. `AccessMiddleware` refuses a page that states nothing."""
+def allow(
+    permission: Can, *, when_signed_out: Callable[[HttpRequest], str | None] | None = None
+) -> Callable[[View], View]:
+    """State who may use a page. `AccessMiddleware` refuses a page that states nothing.
+
+    `when_signed_out` can rescue what was typed, and gives the address to come back to.
+    """
 
     def state(view: View) -> View:
-        vars(view).update(required_permission=permission, login_required=True)
+        vars(view).update(
+            required_permission=permission, login_required=True, when_signed_out=when_signed_out
+        )
         return view
 
     return state

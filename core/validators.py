@@ -8,6 +8,9 @@ from django.utils import timezone
 
 EARLIEST_DATE = date(1900, 1, 1)
 
+# An identifier with one of these endings would have the address of a part of another record.
+ROUTE_ENDINGS = ("/scores", "/timeline", "/replies", "/status", "/clocks", "/links", "/identify")
+
 _short = Repr()
 _short.maxstring = 60
 
@@ -24,8 +27,7 @@ def not_one_of(value: object, choices: Iterable[str]) -> str:
 def validate_identifier(value: str) -> None:
     # A browser or proxy would drop a part such as ".." from the record's address.
     hollow = any(not part.strip(". ") for part in value.split("/"))
-    # With "/scores" at its end, its address would be that of another record's scores.
-    if hollow or value.endswith("/scores") or not value.isprintable():
+    if hollow or value.endswith(ROUTE_ENDINGS) or not value.isprintable():
         raise ValidationError(f"{quoted(value)} cannot be used as an identifier.")
 
 

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.defaultfilters import filesizeformat
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -11,8 +12,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     match exception:
         case RequestDataTooBig():
             status = 413
-            cause = (
-                f"The request is over the limit of {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
+            sizes = settings.MAX_ATTACHMENT_SIZE, settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+            cause = "The limit is {} for a file, and {} for the rest of a request.".format(
+                *map(filesizeformat, sizes)
             )
         case DisallowedHost():
             cause = "Forewarn does not answer at this address. Its operator can set FOREWARN_URL."
@@ -30,7 +32,10 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    cause = "The form had expired. Go back, copy what you typed, and reload the page."
+    cause = (
+        "The form had expired. A complaint that you were lodging is kept as a draft."
+        " Otherwise go back, copy what you typed, and reload the page."
+    )
     return _refusal(request, 403, "Nothing was saved", cause)
 
 

@@ -7,13 +7,14 @@ from tempfile import TemporaryDirectory
 from django.conf import settings
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Agency, User
 from accounts.roles import Role
 from accounts.services import add_user
 from core.errors import Refused
 from core.permissions import OPERATOR
 from exchange.formats import FORMATS
 from exchange.services import ingest
+from operations.demo_casework import work_some_cases
 from operations.simulator import simulate
 from scoring.services import rescore_all_pending
 
@@ -31,6 +32,9 @@ def populate() -> str:
     for role in Role:
         if not User.objects.filter(username=role).exists():
             add_user(actor=OPERATOR, username=role.value, roles=[role], password=password)
+    if not Agency.objects.get().name:
+        work_some_cases()
+        rescore_all_pending()
     return password
 
 

@@ -40,6 +40,7 @@ class Change:
 @dataclass
 class ScoreSheet:
     kind: Kind
+    subject_id: int
     moments: list[Moment]
     pending: bool
     # A case that the person may not see feeds the score, or once did.
@@ -101,6 +102,7 @@ def score_sheets(actor: Actor, kind: Kind, ids: list[int]) -> dict[int, ScoreShe
     return {
         pk: ScoreSheet(
             kind,
+            pk,
             list(moments(snapshots[pk], in_order)),
             pending=pk in owed
             or any(s.next_change and s.next_change <= today for s in snapshots[pk]),

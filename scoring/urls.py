@@ -1,8 +1,13 @@
 from django.urls import path
 
 from scoring import api, views
+from scoring.engine.card import Kind
 
 urlpatterns = [
+    *(
+        path(f"{kind}s/<int:pk>/rescore/", views.await_rescore, {"kind": kind}, f"{kind}-rescore")
+        for kind in Kind
+    ),
     path("scorecards/", views.scorecards, name="scorecards"),
     path("scorecards/<slug:slug>/", views.scorecard, name="scorecard"),
     path("api/v1/scorecards/", api.ScorecardList.as_view()),

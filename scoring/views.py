@@ -1,9 +1,14 @@
+from http import HTTPStatus
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django_htmx.http import trigger_client_event
 
 from core.permissions import Can, actor_of, allow
-from scoring.engine.card import PROVENANCES
+from scoring.engine.card import PROVENANCES, Kind
 from scoring.models import Version
+from scoring.selectors import score_sheet
+from scoring.subjects import TABLES
 
 
 @allow(Can.USE_FOREWARN)
@@ -17,3 +22,14 @@ def scorecard(request: HttpRequest, slug: str) -> HttpResponse:
     version = get_object_or_404(Version.objects.visible_to(actor_of(request)), scorecard__slug=slug)
     context = {"version": version, "card": version.card, "provenances": PROVENANCES}
     return render(request, "scoring/scorecard.html", context)
+
+
+@allow(Can.USE_FOREWARN)
+def await_rescore(request: HttpRequest, kind: Kind, pk: int) -> HttpResponse:
+    """What a page polls, so that waiting for a score is not a stream of audited views."""
+    actor = actor_of(request)
+    subject = get_object_or_404(TABLES[kind].model.objects.visible_to(actor), pk=pk)
+    response = HttpResponse(status=HTTPStatus.NO_CONTENT)
+    if score_sheet(actor, subject).pending:
+        return response
+    return trigger_client_event(response, "rescored")

@@ -90,7 +90,7 @@ class Migration(migrations.Migration):
                         ],
                         default="",
                         max_length=20,
-                        verbose_name="complainant",
+                        verbose_name="the complainant is",
                     ),
                 ),
                 (
@@ -174,7 +174,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("due", models.DateField(default=datetime.date(9999, 12, 31))),
-                ("submission", models.CharField(blank=True, max_length=36, null=True, unique=True)),
+                (
+                    "submission",
+                    core.fields.KeyField(blank=True, max_length=64, null=True, unique=True),
+                ),
                 (
                     "assignee",
                     models.ForeignKey(

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.db.models import Q
+from django.http import QueryDict
 from django.urls import reverse
 from django.utils import timezone
 
@@ -14,6 +15,9 @@ from complaints.models.complaint import MAX_TEXT_LENGTH, Complaint
 from core.fields import KeyField
 from core.models import in_order, one_of
 from core.permissions import Actor, Can
+
+LODGED = "Lodged"
+ICONS = {"note": "sticky-note", "reply": "reply", "letter": "mail", "attachment": "paperclip"}
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -54,6 +58,10 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def icon(self) -> str:
+        return ICONS.get(self.kind, "circle-dot")
 
 
 def stored_name(attachment: "Attachment", name: str) -> str:
@@ -114,6 +122,10 @@ class Draft(models.Model):
 
     def __str__(self) -> str:
         return f"Draft {self.pk}"
+
+    @property
+    def summary(self) -> str:
+        return QueryDict(self.typed).get("summary", "")
 
 
 class Word(models.Model):

@@ -89,7 +89,7 @@ class Complaint(Record):
     named_staff = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
     channel = _text("how it came", 20, choices=vocabulary.CHANNELS)
 
-    complainant_kind = _text("complainant", 20, choices=vocabulary.COMPLAINANT_KINDS)
+    complainant_kind = _text("the complainant is", 20, choices=vocabulary.COMPLAINANT_KINDS)
     complainant_name = _text("complainant's name", 200)
     complainant_email = models.EmailField("complainant's email", blank=True, default="")
     complainant_phone = _text("complainant's phone", 50)
@@ -114,8 +114,8 @@ class Complaint(Record):
     # The soonest running clock's end, kept for sorting. `clocks.py` works it out from the dates.
     due = models.DateField(default=NO_DEADLINE)
     linked = models.ManyToManyField("self", blank=True)
-    # The draft that it was lodged from, so that sending that again lodges nothing.
-    submission = models.CharField(max_length=36, null=True, blank=True, unique=True)
+    # Its draft and a digest of what was typed, so that sending that again lodges nothing.
+    submission = KeyField(max_length=64, null=True, blank=True, unique=True)
 
     objects = ComplaintQuerySet.as_manager()
 

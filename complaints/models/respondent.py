@@ -110,3 +110,8 @@ class Respondent(Record):
     @property
     def issue_labels(self) -> list[str]:
         return [vocabulary.ISSUES[issue] for issue in self.issues]
+
+
+def with_practitioners() -> "models.Prefetch[Any]":
+    """Fetches complaints' respondents and their practitioners in one query."""
+    return models.Prefetch("respondents", Respondent.objects.select_related("practitioner"))

@@ -12,6 +12,7 @@ from django.utils.crypto import get_random_string
 from accounts.models import User
 from audit.models import Verb
 from complaints.models import Complaint, Respondent
+from complaints.models.casework import LODGED
 from complaints.services import access, workflow
 from complaints.services.steps import Values, case_for, record_step, require_reason
 from core.errors import Refused
@@ -47,7 +48,7 @@ def lodge_complaint(
         complaint, {"reference": reference or new_reference(), **values}, key="reference"
     )
     changes |= _save_respondents(actor, complaint, respondents)
-    record_step(actor, complaint, Verb.COMPLAINT_LODGED, "Lodged", detail=changes)
+    record_step(actor, complaint, Verb.COMPLAINT_LODGED, LODGED, detail=changes)
     _set_exclusions(actor, complaint, respondents)
     access.set_access(actor, complaint, restricted=complaint.restricted, staff=named_staff)
     workflow.set_concerns(actor, complaint, concerns)

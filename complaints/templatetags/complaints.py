@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.inclusion_tag("complaints/_history.html", takes_context=True)
 def complaint_history(context: template.Context, practitioner: Practitioner) -> dict[str, Any]:
-    responses = Respondent.objects.visible_to(context["user"]).filter(practitioner=practitioner)
+    responses = Respondent.objects.visible_to(context["user"]).about([practitioner.pk])
     return {
         "responses": responses.select_related("complaint").order_by("-complaint__received", "-id")
     }

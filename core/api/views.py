@@ -1,7 +1,14 @@
+import hashlib
 from typing import Any, TypeVar
 
+from django.db import transaction
 from django.db.models import Model, QuerySet
-from rest_framework.generics import GenericAPIView
+from django.utils.http import quote_etag
+from rest_framework import status
+from rest_framework.generics import GenericAPIView, RetrieveUpdateAPIView
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from core.permissions import Actor, Can, actor_of
 
@@ -22,3 +29,34 @@ class ScopedView(GenericAPIView[M]):
         rows: Any = super().get_queryset()
         visible: QuerySet[M] = rows.visible_to(self.actor)
         return visible
+
+
+class EditView(ScopedView[M], RetrieveUpdateAPIView[M]):
+    """GET gives an ETag. A PATCH that sends it as If-Match is refused once the record has changed."""
+
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return _tagged(super().retrieve(request, *args, **kwargs))
+
+    def update(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        _ = request.data  # a slow sender must not hold the lock
+        with transaction.atomic():
+            if expected := request.headers.get("If-Match"):
+                row = self.get_object()
+                type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+                current = self.get_serializer(self.get_object()).data
+                if expected not in {"*", _tag(current)}:
+                    detail = "Someone else has changed this record. `current` is how it stands."
+                    body = {"detail": detail, "current": current}
+                    return Response(
+                        body, status.HTTP_412_PRECONDITION_FAILED, headers={"ETag": _tag(current)}
+                    )
+            return _tagged(super().update(request, *args, **kwargs))
+
+
+def _tag(data: Any) -> str:
+    return quote_etag(hashlib.sha256(JSONRenderer().render(data)).hexdigest()[:32])
+
+
+def _tagged(response: Response) -> Response:
+    response["ETag"] = _tag(response.data)
+    return response

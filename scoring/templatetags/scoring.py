@@ -1,9 +1,12 @@
+from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from django import template
 from django.utils.html import format_html
 
-from complaints.models import Complaint
+from complaints.models import Complaint, Entry
+from complaints.models.casework import LODGED
 from practitioners.vocabulary import PROFESSIONS
 from scoring import selectors
 from scoring.engine import receipt, tiers
@@ -46,3 +49,21 @@ def provenance(source: Provenance) -> str:
 @register.filter
 def profession_labels(professions: list[str]) -> str:
     return ", ".join(PROFESSIONS[profession] for profession in professions)
+
+
+@register.simple_tag
+def with_score_changes(
+    entries: Sequence[Entry], complaint: Complaint, sheets: dict[int, ScoreSheet]
+) -> list[dict[str, Any]]:
+    """A case's entries, with its practitioners' score changes while it was open, latest first."""
+    rows: list[dict[str, Any]] = [{"at": entry.at, "entry": entry} for entry in entries]
+    lodged = next((entry.at for entry in entries if entry.title == LODGED), None)
+    people = {each.scored_id: each.practitioner for each in complaint.respondents.all()}
+    rows += [
+        {"at": change.moment.at, "change": change, "practitioner": people[pk]}
+        for pk, sheet in sheets.items()
+        for change in sheet.history
+        if complaint.received <= change.moment.as_of <= (complaint.closed or date.max)
+        and (lodged is None or change.moment.at >= lodged)
+    ]
+    return sorted(rows, key=lambda row: row["at"], reverse=True)

@@ -1,0 +1,126 @@
+from typing import Any
+
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+
+from accounts.models import User
+from audit.models import About, Verb
+from audit.reads import record_read
+from complaints.filters import ApiComplaintFilter
+from complaints.forms.fields import DETAIL_FIELDS
+from complaints.models import Complaint, Respondent
+from complaints.models.respondent import MAX_RESPONDENTS, with_practitioners
+from complaints.search import audit_listing
+from complaints.services import records
+from complaints.statuses import Status
+from core.api.serializers import KeyRelatedField, RecordSerializer
+from core.api.views import EditView, ScopedView
+from core.permissions import Can
+from practitioners.models import Practitioner
+
+
+def practitioner_field(**options: Any) -> KeyRelatedField:
+    return KeyRelatedField(
+        source="practitioner",
+        slug_field="registration_number",
+        queryset=Practitioner.objects.all(),
+        error_messages={"does_not_exist": "{value} is not in the register."},
+        **options,
+    )
+
+
+def _staff_field(**options: Any) -> Any:
+    return KeyRelatedField(
+        slug_field="username", queryset=User.objects.all(), required=False, **options
+    )
+
+
+class RespondentSerializer(RecordSerializer[Respondent]):
+    registration_number = practitioner_field(
+        allow_null=True, help_text="Null for a practitioner who is not identified yet."
+    )
+    reason = serializers.CharField(
+        write_only=True, required=False, help_text="Needed with any change to `excluded`."
+    )
+
+    class Meta:
+        model = Respondent
+        fields = ["registration_number", "issues", "excluded", "reason", "outcome", "notified"]
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        if "practitioner" not in values:  # PATCH makes every field optional
+            raise serializers.ValidationError({"registration_number": "This field is required."})
+        return values
+
+
+class ComplaintSerializer(RecordSerializer[Complaint]):
+    respondents = RespondentSerializer(many=True, max_length=MAX_RESPONDENTS)  # type: ignore[call-arg]
+    status = serializers.ChoiceField(Status, read_only=True)
+    due = serializers.DateField(source="deadline", read_only=True, allow_null=True)
+    assignee = _staff_field(allow_null=True)
+    named_staff = _staff_field(
+        many=True,
+        help_text="Who may see a restricted case. With nobody named, every supervisor may.",
+    )
+
+    class Meta:
+        model = Complaint
+        read_only_fields = ["urgent", "acknowledged", "assessed"]
+        fields = [
+            "reference",
+            *DETAIL_FIELDS,
+            *("respondents", "concerns", "status", "due", "assignee", "closed"),
+            *("restricted", "named_staff"),
+            *read_only_fields,
+        ]
+        extra_kwargs = {"reference": {"required": False}}
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        # DRF drops a read-only field in silence, and a caller might think the case had moved.
+        now = self.instance.status if isinstance(self.instance, Complaint) else Status.RECEIVED
+        if self.initial_data.get("status", now) != now:
+            raise serializers.ValidationError({"status": "POST the new status to `status/`."})
+        return values
+
+
+class ComplaintView(ScopedView[Complaint]):
+    queryset = Complaint.objects.select_related("assignee").prefetch_related(
+        "named_staff", with_practitioners()
+    )
+    serializer_class: type[serializers.BaseSerializer[Any]] = ComplaintSerializer
+    lookup_field = "reference"
+
+    def view_case(self) -> Complaint:
+        complaint = self.get_object()
+        record_read(self.actor, Verb.COMPLAINT_VIEWED, About.COMPLAINT, complaint.reference)
+        return complaint
+
+
+class ComplaintList(ComplaintView, generics.ListCreateAPIView[Complaint]):
+    """Complaints, latest first. POST lodges one; a reference that exists gives 409."""
+
+    permissions = {"GET": Can.VIEW_COMPLAINTS, "POST": Can.WORK_COMPLAINTS}
+    filterset_class = ApiComplaintFilter
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset) or []
+        audit_listing(self.actor, page)
+        return page
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = records.lodge_complaint(actor=self.actor, **serializer.validated_data)
+
+
+class ComplaintDetail(ComplaintView, EditView[Complaint]):
+    """One complaint. PATCH adds or changes the respondents that it lists, and leaves the rest."""
+
+    permissions = {"GET": Can.VIEW_COMPLAINTS, "PATCH": Can.WORK_COMPLAINTS}
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.view_case()  # a PATCH answers with the whole case too
+
+    def perform_update(self, serializer: Any) -> None:
+        serializer.instance = records.change_complaint(
+            actor=self.actor, complaint_id=serializer.instance.pk, **serializer.validated_data
+        )

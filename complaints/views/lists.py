@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.db.models import Count, prefetch_related_objects
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from complaints import search
+from complaints.filters import WORKLISTS, ComplaintFilter, in_worklist
+from complaints.forms.intake import SearchForm
+from complaints.models import Complaint, Draft
+from complaints.models.respondent import with_practitioners
+from core.paging import page_of
+from core.permissions import Can, actor_of, allow
+from practitioners.models import Practitioner
+
+EVERY_CASE = "all"
+CASES_ON_A_PAGE = 25
+RESULTS_SHOWN = 10
+
+
+@allow(Can.VIEW_COMPLAINTS)
+def cases(request: HttpRequest, name: str | None = None) -> HttpResponse:
+    actor, user = actor_of(request), request.user
+    worklists = {
+        n: each for n, each in WORKLISTS.items() if n != "mine" or actor.can(Can.WORK_COMPLAINTS)
+    }
+    name = name or ("mine" if "mine" in worklists else EVERY_CASE)
+    if name not in {*worklists, EVERY_CASE}:
+        raise Http404
+    visible = Complaint.objects.visible_to(actor)
+    sizes = visible.open().aggregate(
+        **{f"{n}_size": Count("pk", filter=each.holds(user)) for n, each in worklists.items()}
+    )
+    listed = visible if name == EVERY_CASE else in_worklist(visible, name, user)
+    found = ComplaintFilter(request.GET, listed.select_related("assignee").defer("summary"))
+    page = page_of(found.qs, request, CASES_ON_A_PAGE)
+    prefetch_related_objects(page.rows, with_practitioners())
+    context = {
+        "name": name,
+        "worklist": worklists.get(name),
+        "tiles": [(n, each.label, sizes[f"{n}_size"]) for n, each in worklists.items()],
+        "form": found.form,
+        "page": page,
+        "drafts": Draft.objects.filter(user=user.pk).order_by("-saved_at")
+        if name == "mine"
+        else [],
+    }
+    return render(request, "complaints/cases.html", context)
+
+
+@allow(Can.VIEW_COMPLAINTS)
+def find(request: HttpRequest) -> HttpResponse:
+    """The one search box."""
+    actor, form = actor_of(request), SearchForm(request.GET)
+    form.fields["search"].label = "A name, a number, a reference, or words from a complaint"
+    context: dict[str, Any] = {"form": form, "most": RESULTS_SHOWN}
+    if query := form.query:
+        register = Practitioner.objects.visible_to(actor)
+        found = search.find_cases(actor, query, RESULTS_SHOWN)
+        context["practitioners"] = list(register.search(query)[:RESULTS_SHOWN])
+        context["cases"] = [(case, search.excerpt(case.summary, query)) for case in found]
+    return render(request, "complaints/search.html", context)

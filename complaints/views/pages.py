@@ -1,0 +1,87 @@
+"""The two shapes of a page that changes a case: a step that adds to it, and an edit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from complaints.forms import case as forms
+from complaints.models import Complaint
+from complaints.services import records
+from complaints.views.case import back_to, open_case
+from core.editing import EditForm, edit_page
+from core.forms import attempt
+from core.permissions import Can, actor_of, allow
+
+View = Callable[..., HttpResponse]
+
+
+@dataclass(frozen=True)
+class Wording:
+    heading: str
+    done: str
+    lead: str = ""
+    button: str = ""
+
+
+def take_step(
+    request: HttpRequest,
+    complaint: Complaint,
+    wording: Wording,
+    form_class: type[forms.CaseForm],
+    service: Callable[..., object],
+    values: Callable[[Any], dict[str, Any]] = lambda form: form.cleaned_data,
+) -> HttpResponse:
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = form_class(*sent, complaint=complaint, initial=request.GET.dict())
+    call = partial(service, actor=actor_of(request), complaint_id=complaint.pk)
+    if attempt(form, lambda: call(**values(form))):
+        return back_to(request, complaint, wording.done)
+    return render(
+        request, "complaints/step.html", {"row": complaint, "form": form, "wording": wording}
+    )
+
+
+def step(
+    wording: Wording,
+    form_class: type[forms.CaseForm],
+    service: Callable[..., object],
+    permission: Can = Can.WORK_COMPLAINTS,
+) -> View:
+    @allow(permission)
+    def view(request: HttpRequest, pk: int) -> HttpResponse:
+        return take_step(request, open_case(request, pk), wording, form_class, service)
+
+    return view
+
+
+def edit_case(
+    request: HttpRequest,
+    pk: int,
+    wording: Wording,
+    form_class: Callable[..., EditForm[Any]],
+    changes: Callable[[dict[str, Any]], dict[str, Any]] = dict,
+    template: str = "complaints/step.html",
+) -> HttpResponse:
+    def save(complaint: Complaint, values: dict[str, Any]) -> HttpResponse:
+        records.change_complaint(actor=actor_of(request), complaint_id=pk, **changes(values))
+        return back_to(request, complaint, wording.done)
+
+    complaints = Complaint.objects.visible_to(actor_of(request))
+    return edit_page(request, complaints, pk, form_class, save, template, {"wording": wording})
+
+
+def edit(
+    wording: Wording,
+    form_class: type[EditForm[Complaint]],
+    permission: Can = Can.WORK_COMPLAINTS,
+    template: str = "complaints/step.html",
+) -> View:
+    @allow(permission)
+    def view(request: HttpRequest, pk: int) -> HttpResponse:
+        return edit_case(request, open_case(request, pk).pk, wording, form_class, template=template)
+
+    return view
