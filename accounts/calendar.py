@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 from importlib import import_module
 from types import ModuleType
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from dateutil.relativedelta import relativedelta
@@ -49,8 +49,7 @@ class Calendar:
         return int(np.busday_count(start, end, busdaycal=self._days))
 
     def _offset(self, start: date, days: int, roll: Literal["forward", "backward"]) -> date:
-        moved: date = np.busday_offset(start, days, roll=roll, busdaycal=self._days).item()
-        return moved
+        return cast("date", np.busday_offset(start, days, roll=roll, busdaycal=self._days).item())
 
 
 @lru_cache(maxsize=4)
@@ -61,7 +60,7 @@ def _working_days(
     if region:
         country, _, part = region.partition("-")
         years = range(FIRST_YEAR, timezone.localdate().year + YEARS_AHEAD)
-        days_off += _holidays().country_holidays(country, subdiv=part or None, years=years)
+        days_off.extend(_holidays().country_holidays(country, subdiv=part or None, years=years))
     return np.busdaycalendar([day in weekdays for day in WEEKDAYS], days_off)
 
 

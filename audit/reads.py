@@ -6,10 +6,10 @@ trail, and so does anyone who reads the trail.
 
 import json
 import uuid
+from datetime import datetime
 
 from django.conf import settings
 from django.forms.models import model_to_dict
-from django.utils.dateparse import parse_datetime
 from filelock import FileLock
 
 from audit import services
@@ -48,4 +48,6 @@ def collect() -> None:
 
 def _parse(text: str) -> Detail:
     moment, fields, salt, content = json.loads(text)
-    return Detail(event=Event(at=parse_datetime(moment), **fields), salt=salt, content=content)
+    return Detail(
+        event=Event(at=datetime.fromisoformat(moment), **fields), salt=salt, content=content
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -10,6 +10,8 @@ from django.utils import timezone
 from accounts.models import Agency
 from complaints.models import ClockChange, Complaint
 from complaints.models.complaint import NO_DEADLINE
+
+DAY = timedelta(days=1)
 
 
 class ClockName(models.TextChoices):
@@ -71,7 +73,9 @@ def _clock(
                 due, calendar.working_days_between(pause.start, min(end, met or end))
             )
             paused = pause.end is None and not met
-    return Clock(name, due, met, paused, extension, calendar.working_days_between(today, due))
+    return Clock(
+        name, due, met, paused, extension, calendar.working_days_between(today + DAY, due + DAY)
+    )
 
 
 def next_deadline(running: Iterable[Clock]) -> date:

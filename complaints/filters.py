@@ -53,10 +53,13 @@ class ComplaintFilter(django_filters.FilterSet):
         label="Status", choices=Status.choices, method="with_status", empty_label="Any"
     )
     issue = django_filters.ChoiceFilter(
-        label="Issue", choices=vocabulary.ISSUES.items(), method="with_issue", empty_label="Any"
+        label="Issue",
+        choices=list(vocabulary.ISSUES.items()),
+        method="with_issue",
+        empty_label="Any",
     )
     assignee = django_filters.CharFilter("assignee__username", "iexact", label="Assigned to")
-    practitioner = django_filters.CharFilter(label="Registration number", method="about")
+    practitioner = django_filters.CharFilter(label="Reg. number", method="about")
     received_from = _day("gte", "Received from")
     received_to = _day("lte", "Received to")
 
@@ -77,7 +80,7 @@ class ComplaintFilter(django_filters.FilterSet):
 
     def about(self, cases: ComplaintQuerySet, name: str, number: str) -> ComplaintQuerySet:
         found = Practitioner.objects.filter(registration_number__in={number, number.upper()})
-        ids = [each.merged_into_id or each.pk for each in found]
+        ids = [each.scored_id for each in found]
         return cases.filter(pk__in=Respondent.objects.about(ids).values("complaint"))
 
 

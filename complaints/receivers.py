@@ -9,7 +9,7 @@ from django.dispatch import receiver
 
 from accounts.models import Agency
 from complaints import search
-from complaints.models import ClockChange, Complaint
+from complaints.models import ClockChange, Complaint, Respondent
 from complaints.services.access import release_unseen
 from complaints.services.timing import refresh_deadlines
 from core.signals import bulk_saved
@@ -33,6 +33,7 @@ def clock_changed(instance: ClockChange, **_: Any) -> None:
 def complaints_imported(ids: Collection[int], **_: Any) -> None:
     search.index(ids)
     imported = Complaint.objects.filter(pk__among=ids)
+    imported.filter(respondents__in=Respondent.objects.grave()).update(urgent=True)
     refresh_deadlines(imported)
     release_unseen(imported.exclude(assignee=None))
 

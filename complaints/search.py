@@ -80,7 +80,7 @@ def with_words(complaints: ComplaintQuerySet, query: str) -> ComplaintQuerySet:
 
 
 def find_cases(actor: Actor, query: str, most: int) -> list[Complaint]:
-    """By the start of a reference, and then by words. Their narratives are shown, so it is audited."""
+    """By the start of a reference, and then by words. It shows narratives, so it is audited."""
     complaints = Complaint.objects.visible_to(actor)
     spellings = dict.fromkeys([query, query.upper()])
     searches = [

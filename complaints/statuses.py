@@ -6,7 +6,7 @@ from django.db import models
 
 
 class Status(models.TextChoices):
-    RECEIVED = "received", "Received"
+    RECEIVED = "received", "New"
     ASSESSING = "assessing", "Being assessed"
     INVESTIGATING = "investigating", "Being investigated"
     AWAITING_REPLY = "awaiting_reply", "Awaiting a reply"

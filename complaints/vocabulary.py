@@ -1,6 +1,7 @@
 """A complaint's categories and their labels. Free of Django, so the engine can read them."""
 
 UNKNOWN_ISSUE = "unknown"
+GRAVE_ISSUE = "sexual_boundaries"
 
 ISSUE_GROUPS = {
     "Health": {

@@ -11,7 +11,7 @@ from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from core.forms import attempt
+from core.forms import RecordForm, attempt
 
 M = TypeVar("M", bound=models.Model)
 
@@ -24,7 +24,7 @@ class Overtaken(NamedTuple):
     also_mine: bool
 
 
-class EditForm(forms.ModelForm[M]):
+class EditForm(RecordForm[M]):
     """Carries the values that it was opened with. A service does the saving."""
 
     seen = forms.JSONField(widget=forms.HiddenInput, required=False)
@@ -36,9 +36,6 @@ class EditForm(forms.ModelForm[M]):
         self.stored = {n: _plain(self.fields[n].prepare_value(stored.get(n))) for n in self.names}
         self.initial = {**stored, **(kwargs.get("initial") or {})}
         self.initial["seen"] = self.stored
-        for field in self.fields.values():
-            if isinstance(field, forms.DateField):
-                field.widget = forms.DateInput({"type": "date"})
 
     def current(self) -> dict[str, Any]:
         """The row as this form's fields spell it."""
@@ -46,9 +43,6 @@ class EditForm(forms.ModelForm[M]):
 
     def values(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.names}
-
-    def validate_unique(self) -> None:
-        """The service does, under a lock."""
 
     def mine(self) -> dict[str, Any]:
         """What this person changed, as they typed it."""

@@ -3,10 +3,28 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Model
 
 from core.errors import Refused
 
+M = TypeVar("M", bound=Model)
 T = TypeVar("T")
+
+
+class RecordForm(forms.ModelForm[M]):
+    """A form with a record's own fields and rules. A service does the saving."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            if isinstance(field, forms.DateField):
+                field.widget = forms.DateInput({"type": "date"})
+            elif isinstance(field, forms.TypedChoiceField):
+                blank = "Choose…" if field.required else "Not recorded"
+                field.choices = [(key, label if key else blank) for key, label in field.choices]  # type: ignore[misc, union-attr]
+
+    def validate_unique(self) -> None:
+        """The service does, under a lock."""
 
 
 def attempt(form: forms.BaseForm, action: Callable[[], T]) -> T | None:

@@ -147,6 +147,10 @@ class Practitioner(Record):
         return reverse("practitioner", args=[self.pk])
 
     @property
+    def scored_id(self) -> int:
+        return self.merged_into_id or self.pk
+
+    @property
     def occupation(self) -> str:
         return ", ".join(
             filter(None, [self.get_profession_display(), self.get_specialty_display()])

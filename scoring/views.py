@@ -1,4 +1,5 @@
 from http import HTTPStatus
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -28,7 +29,7 @@ def scorecard(request: HttpRequest, slug: str) -> HttpResponse:
 def await_rescore(request: HttpRequest, kind: Kind, pk: int) -> HttpResponse:
     """What a page polls, so that waiting for a score is not a stream of audited views."""
     actor = actor_of(request)
-    subject = get_object_or_404(TABLES[kind].model.objects.visible_to(actor), pk=pk)
+    subject: Any = get_object_or_404(TABLES[kind].model.objects.visible_to(actor), pk=pk)
     response = HttpResponse(status=HTTPStatus.NO_CONTENT)
     if score_sheet(actor, subject).pending:
         return response

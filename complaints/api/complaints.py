@@ -55,7 +55,7 @@ class RespondentSerializer(RecordSerializer[Respondent]):
 
 class ComplaintSerializer(RecordSerializer[Complaint]):
     respondents = RespondentSerializer(many=True, max_length=MAX_RESPONDENTS)  # type: ignore[call-arg]
-    status = serializers.ChoiceField(Status, read_only=True)
+    status = serializers.ChoiceField(Status.choices, read_only=True)
     due = serializers.DateField(source="deadline", read_only=True, allow_null=True)
     assignee = _staff_field(allow_null=True)
     named_staff = _staff_field(
@@ -83,7 +83,7 @@ class ComplaintSerializer(RecordSerializer[Complaint]):
         return values
 
 
-class ComplaintView(ScopedView[Complaint]):
+class ComplaintView(ScopedView[Any]):
     queryset = Complaint.objects.select_related("assignee").prefetch_related(
         "named_staff", with_practitioners()
     )
@@ -91,7 +91,7 @@ class ComplaintView(ScopedView[Complaint]):
     lookup_field = "reference"
 
     def view_case(self) -> Complaint:
-        complaint = self.get_object()
+        complaint: Complaint = self.get_object()
         record_read(self.actor, Verb.COMPLAINT_VIEWED, About.COMPLAINT, complaint.reference)
         return complaint
 

@@ -73,7 +73,7 @@ class Duplicates(ScopedView[Complaint], generics.ListAPIView[Complaint]):
         details = _valid(DuplicatesQuery, request)
         named = Practitioner.objects.filter(registration_number__in=details.pop("practitioner"))
         found = likely_duplicates(
-            self.actor, practitioner_ids=[p.merged_into_id or p.pk for p in named], **details
+            self.actor, practitioner_ids=[p.scored_id for p in named], **details
         )
         return self.get_paginated_response(self.get_serializer(found, many=True).data)
 

@@ -50,7 +50,7 @@ class ReplySerializer(NoteSerializer):
 
 
 class MoveSerializer(StrictMixin):
-    status = ChoiceField(Status)
+    status = ChoiceField(Status.choices)
     reason = serializers.CharField(required=False, allow_blank=True)
 
 
@@ -64,7 +64,7 @@ class LinkSerializer(StrictMixin):
 
 
 class ClockSerializer(serializers.Serializer[Any]):
-    name = serializers.ChoiceField(ClockName)
+    name = serializers.ChoiceField(ClockName.choices)
     due = serializers.DateField()
     met = serializers.DateField(allow_null=True)
     paused = serializers.BooleanField()
@@ -83,7 +83,7 @@ CLOCK_ACTIONS: dict[str, tuple[Any, set[str]]] = {
 class ClockActionSerializer(StrictMixin):
     action = ChoiceField(list(CLOCK_ACTIONS))
     reason = serializers.CharField(required=False, help_text="To pause or extend.")
-    clock = ChoiceField(ClockName, required=False, help_text="To extend.")
+    clock = ChoiceField(ClockName.choices, required=False, help_text="To extend.")
     working_days = serializers.IntegerField(required=False, help_text="To extend.")
     on = serializers.DateField(required=False, help_text="To acknowledge.")
     how = serializers.CharField(required=False, help_text="To acknowledge.")
@@ -114,7 +114,7 @@ class CasePart(ComplaintView):
         return Response(ComplaintSerializer(self.view_case()).data)
 
 
-class Timeline(CasePart, generics.ListAPIView[Complaint]):
+class Timeline(CasePart, generics.ListAPIView[Any]):
     """Everything that has happened to a case, latest first. POST adds a note, a file or both."""
 
     permissions = READ_AND_WORK
@@ -163,7 +163,7 @@ class Identify(CasePart):
 class CaseSerializer(serializers.ModelSerializer[Complaint]):
     """Enough to tell one case from another, and no narrative."""
 
-    status = serializers.ChoiceField(Status)
+    status = serializers.ChoiceField(Status.choices)
 
     class Meta:
         model = Complaint

@@ -21,11 +21,7 @@ DETAIL_FIELDS = [
     "patient_name",
     "patient_born",
 ]
-DETAIL_WIDGETS = {
-    "received": forms.DateInput({"type": "date"}),
-    "patient_born": forms.DateInput({"type": "date"}),
-    "summary": forms.Textarea({"rows": 6}),
-}
+DETAIL_WIDGETS = {"summary": forms.Textarea({"rows": 6})}
 
 _GROUPED = [(group, list(issues.items())) for group, issues in vocabulary.ISSUE_GROUPS.items()]
 

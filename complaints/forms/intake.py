@@ -7,11 +7,12 @@ from django.utils.functional import cached_property
 from complaints.forms.fields import DETAIL_FIELDS, DETAIL_WIDGETS, ConcernsField, IssuesMixin
 from complaints.models import Complaint
 from complaints.models.respondent import MAX_RESPONDENTS
+from core.forms import RecordForm
 from core.permissions import Actor
 from practitioners.models import Practitioner
 
 
-class ComplaintForm(forms.ModelForm[Complaint]):
+class ComplaintForm(RecordForm[Complaint]):
     reference = forms.CharField(
         required=False, help_text="Leave it blank for a new one, or type your agency's own."
     )

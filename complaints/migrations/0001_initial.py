@@ -152,7 +152,7 @@ class Migration(migrations.Migration):
                     "stage",
                     models.CharField(
                         choices=[
-                            ("received", "Received"),
+                            ("received", "New"),
                             ("assessing", "Being assessed"),
                             ("investigating", "Being investigated"),
                             ("awaiting_reply", "Awaiting a reply"),
@@ -176,7 +176,7 @@ class Migration(migrations.Migration):
                 ("due", models.DateField(default=datetime.date(9999, 12, 31))),
                 (
                     "submission",
-                    core.fields.KeyField(blank=True, max_length=64, null=True, unique=True),
+                    core.fields.KeyField(blank=True, db_index=True, default="", max_length=64),
                 ),
                 (
                     "assignee",
@@ -431,6 +431,14 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("reference", ""), _negated=True),
                 name="complaint_reference_given",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="complaint",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("submission", ""), _negated=True),
+                fields=("submission",),
+                name="complaint_sent_once",
             ),
         ),
         migrations.AddConstraint(

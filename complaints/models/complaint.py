@@ -115,7 +115,7 @@ class Complaint(Record):
     due = models.DateField(default=NO_DEADLINE)
     linked = models.ManyToManyField("self", blank=True)
     # Its draft and a digest of what was typed, so that sending that again lodges nothing.
-    submission = KeyField(max_length=64, null=True, blank=True, unique=True)
+    submission = KeyField(max_length=64, blank=True, default="", db_index=True)
 
     objects = ComplaintQuerySet.as_manager()
 
@@ -128,6 +128,9 @@ class Complaint(Record):
     class Meta:
         constraints = [
             not_blank("reference"),
+            models.UniqueConstraint(
+                name="complaint_sent_once", fields=["submission"], condition=~Q(submission="")
+            ),
             in_order("received", "closed"),
             one_of("stage", STAGES, blank=False),
             one_of("channel", vocabulary.CHANNELS),

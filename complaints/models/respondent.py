@@ -54,6 +54,10 @@ class RespondentQuerySet(models.QuerySet["Respondent"]):
         """For a subquery, where a null would make "not in" match nothing."""
         return self.exclude(practitioner=None).with_person().values("person")
 
+    def grave(self) -> Self:
+        """Urgent whatever the screen says: PRONE-Pharm, for one, gives this issue no points."""
+        return self.counted().filter(issues__contains=vocabulary.GRAVE_ISSUE)
+
     def counted(self) -> Self:
         """Whatever the outcome: the papers count lodgements."""
         return self.filter(excluded="")
@@ -101,7 +105,7 @@ class Respondent(Record):
 
     @property
     def scored_id(self) -> int | None:
-        return self.practitioner and (self.practitioner.merged_into_id or self.practitioner.pk)
+        return self.practitioner.scored_id if self.practitioner else None
 
     @property
     def received(self) -> date:

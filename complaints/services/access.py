@@ -1,6 +1,7 @@
 """Who may see a case."""
 
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from django.core.exceptions import ValidationError
 
@@ -17,8 +18,9 @@ def set_access(
 ) -> None:
     """Whoever works a case may restrict it. Lifting that, or naming staff, takes a supervisor."""
     restricted = complaint.restricted if restricted is None else restricted
-    before = list(complaint.named_staff.all())
-    staff = staff if staff is not None else before if restricted else []
+    before = cast("list[User]", list(complaint.named_staff.all()))
+    if staff is None:
+        staff = before if restricted else []
     renamed = set(staff) != set(before)
     if renamed or (complaint.restricted and not restricted):
         require(actor, Can.SUPERVISE_COMPLAINTS)

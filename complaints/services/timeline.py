@@ -19,10 +19,12 @@ from core.permissions import Actor
 from core.validators import not_one_of
 from correspondence.notices import notify
 
+Upload = UploadedFile[Any]
+
 
 @transaction.atomic
 def add_note(
-    *, actor: Actor, complaint_id: int, text: str = "", file: UploadedFile | None = None
+    *, actor: Actor, complaint_id: int, text: str = "", file: Upload | None = None
 ) -> Entry:
     complaint = case_for(actor, complaint_id)
     if file:
@@ -38,7 +40,7 @@ def record_reply(
     sender: str,
     received: date,
     text: str = "",
-    file: UploadedFile | None = None,
+    file: Upload | None = None,
 ) -> Entry:
     """`sender` is a key of `correspondents`."""
     complaint = case_for(actor, complaint_id)
@@ -67,7 +69,7 @@ def _add(
     kind: Entry.Kind,
     title: str,
     text: str,
-    file: UploadedFile | None,
+    file: Upload | None,
 ) -> Entry:
     if not (text.strip() or file):
         raise ValidationError({"text": "Write something, or choose a file."})
@@ -78,7 +80,7 @@ def _add(
     return entry
 
 
-def _file_facts(file: UploadedFile) -> dict[str, Any]:
+def _file_facts(file: Upload) -> dict[str, Any]:
     if (file.size or 0) > settings.MAX_ATTACHMENT_SIZE:
         limit = filesizeformat(settings.MAX_ATTACHMENT_SIZE)
         raise ValidationError({"file": f"The file is over the limit of {limit}."})

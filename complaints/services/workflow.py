@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from audit.models import Verb
 from complaints import vocabulary
-from complaints.models import Complaint
+from complaints.models import Complaint, Respondent
 from complaints.services import timing
 from complaints.services.steps import case_for, may_work_on, record_step, require_reason, staff_for
 from complaints.statuses import PAST_ASSESSMENT, TRANSITIONS, Status
@@ -27,11 +27,10 @@ def set_concerns(actor: Actor, complaint: Complaint, concerns: Sequence[str] | N
     if concerns is not None and was_urgent and not concerns:
         require(actor, Can.SUPERVISE_COMPLAINTS)
     answers = complaint.concerns if concerns is None else concerns
-    # PRONE-Pharm gives no points for this issue, so it must not rest on anyone's remembering.
-    grave = any("sexual_boundaries" in row.issues for row in complaint.respondents.counted())
+    grave = Respondent.objects.filter(complaint=complaint).grave().exists()
     changes = save(complaint, {"concerns": answers, "urgent": bool(answers) or grave})
     if changes:
-        reasons = complaint.concern_labels or [vocabulary.ISSUES["sexual_boundaries"]]
+        reasons = complaint.concern_labels or [vocabulary.ISSUES[vocabulary.GRAVE_ISSUE]]
         title = (
             f"Urgent: {'; '.join(reasons).lower()}" if complaint.urgent else "Screened: not urgent"
         )

@@ -185,9 +185,7 @@ def _duplicates(
 ) -> list[Complaint]:
     return likely_duplicates(
         actor_of(request),
-        practitioner_ids=[
-            each.named.merged_into_id or each.named.pk for each in respondents if each.named
-        ],
+        practitioner_ids=[each.named.scored_id for each in respondents if each.named],
         received=readable(form, "received") or timezone.localdate(),
         patient_name=readable(form, "patient_name") or "",
         complainant_name=readable(form, "complainant_name") or "",

@@ -53,6 +53,7 @@ def find(request: HttpRequest) -> HttpResponse:
     """The one search box."""
     actor, form = actor_of(request), SearchForm(request.GET)
     form.fields["search"].label = "A name, a number, a reference, or words from a complaint"
+    form.fields["search"].widget.attrs["autofocus"] = True
     context: dict[str, Any] = {"form": form, "most": RESULTS_SHOWN}
     if query := form.query:
         register = Practitioner.objects.visible_to(actor)

@@ -21,7 +21,7 @@ from practitioners.models import Practitioner
 
 @allow(Can.WORK_COMPLAINTS)
 def edit_respondent(request: HttpRequest, pk: int, respondent_id: int) -> HttpResponse:
-    respondents = open_case(request, pk).respondents
+    respondents = open_case(request, pk).respondents.all()
     row = get_object_or_404(respondents, pk=respondent_id)
 
     def form(*args: Any, instance: Complaint, **kwargs: Any) -> forms.RespondentForm:
@@ -42,7 +42,7 @@ def exclude(
     request: HttpRequest, pk: int, respondent_id: int, restore: bool = False
 ) -> HttpResponse:
     complaint = open_case(request, pk)
-    row = get_object_or_404(complaint.respondents, pk=respondent_id)
+    row = get_object_or_404(complaint.respondents.all(), pk=respondent_id)
 
     def values(form: forms.CaseForm) -> dict[str, Any]:
         return {
@@ -79,7 +79,7 @@ def name_practitioner(
     person = get_object_or_404(
         Practitioner.objects.visible_to(actor_of(request)), pk=practitioner_id
     )
-    lead = f"The complaint will count for {person} ({person.occupation}, {person.registration_number})."
+    lead = f"It will count for {person} ({person.occupation}, {person.registration_number})."
     if purpose == "identify":
         wording = Wording("Identify the practitioner", "The practitioner is identified.", lead)
         service = partial(records.identify_respondent, practitioner=person)

@@ -32,7 +32,7 @@ class ScopedView(GenericAPIView[M]):
 
 
 class EditView(ScopedView[M], RetrieveUpdateAPIView[M]):
-    """GET gives an ETag. A PATCH that sends it as If-Match is refused once the record has changed."""
+    """GET gives an ETag. A PATCH with it in If-Match is refused once the record has changed."""
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         return _tagged(super().retrieve(request, *args, **kwargs))
