@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import latency, pages, rescore
+from benchmarks import admin, latency, pages, rescore
 from benchmarks.agency import PASSWORD, USER, scratch_agency
 from benchmarks.client import Client
 
@@ -64,10 +64,12 @@ def report_latency(results):
 
 def report_pages(results, sizes):
     rows = [
-        [name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.2f}", f"{few}, {many}"]
-        for name, [(small, few), (large, many)] in results.items()
+        [name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.2f}"]
+        + ([f"{peer:.0f}", f"{peer / large:.1f}"] if peer else ["", ""])
+        for name, (small, large, peer) in results.items()
     ]
-    table("Pages and API", ["", *(f"ms at {n:,}" for n in sizes), "Ratio", "Rows shown"], rows)
+    header = ["", *(f"ms at {n:,}" for n in sizes), "Ratio", "Admin, ms", "Times as fast"]
+    table("Pages and API", header, rows)
 
 
 def main():
@@ -103,7 +105,10 @@ def main():
         if "latency" in options.only:
             report_latency(latency.measure(agencies[1], clients[1]))
         if "pages" in options.only:
-            report_pages(pages.measure(clients), sizes)
+            peer = Client(
+                stack.enter_context(admin.serving(agencies[1])), cookies=clients[1].cookies
+            )
+            report_pages(pages.measure(*clients, peer), sizes)
 
 
 if __name__ == "__main__":

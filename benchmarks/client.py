@@ -10,17 +10,21 @@ from benchmarks.agency import PASSWORD, USER
 
 
 class Client:
-    def __init__(self, address, token):
+    def __init__(self, address, token="", cookies=None):
         self.connection = HTTPConnection(urlsplit(address).netloc)
-        self.token, self.cookies = token, SimpleCookie()
-        self.get("/sign-in/")
-        self.submit("/sign-in/", {"login": USER, "password": PASSWORD})
+        self.token, self.cookies = token, cookies or SimpleCookie()
+        if not cookies:
+            self.get("/sign-in/")
+            self.submit("/sign-in/", {"login": USER, "password": PASSWORD})
 
     def get(self, path):
         return self._request("GET", path)
 
     def post(self, path, data):
         return self._request("POST", path, json.dumps(data), "application/json")
+
+    def patch(self, path, data):
+        return self._request("PATCH", path, json.dumps(data), "application/json")
 
     def submit(self, path, fields):
         body = urlencode({"csrfmiddlewaretoken": self.cookies["csrftoken"].value, **fields})
@@ -44,7 +48,7 @@ class Client:
             self.connection.request(method, path, body and body.encode(), headers)
             response = self.connection.getresponse()
         text = response.read().decode()
-        if response.status >= 400:
+        if response.status >= (300 if method == "GET" else 400):
             raise RuntimeError(f"{method} {path} gave {response.status}: {text[:500]}")
         for cookie in response.headers.get_all("Set-Cookie", []):
             self.cookies.load(cookie)

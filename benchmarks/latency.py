@@ -51,7 +51,12 @@ def measure(agency, client):
 
     def on_the_page(trial):
         pk, _ = next(doctors)
-        fields = {"received": received, "reference": f"B{trial}", "lodge": ""} | {
+        fields = {
+            "received": received,
+            "reference": f"B{trial}",
+            "lodge": "",
+            "concerns": "none",
+        } | {
             "form-TOTAL_FORMS": 1,
             "form-INITIAL_FORMS": 0,
             "form-0-practitioner": pk,

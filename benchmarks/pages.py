@@ -1,60 +1,95 @@
-"""Each page and API route, over HTTP."""
+"""Each page and API route, over HTTP, and Django admin's nearest page where it has one."""
 
 import json
 import time
 from statistics import median
+from urllib.parse import quote
+
+from benchmarks.agency import USER
 
 TRIALS, WARM_UP = 30, 6
+CASELOAD = 25
+
+PEOPLE, CASES = "/admin/practitioners/practitioner/", "/admin/complaints/complaint/"
+OPEN_CASES = f"{CASES}?closed__isnull=True&o=6"
+# The first path is Forewarn's. The one search box does the work of two of the admin's pages.
+LISTS = {
+    "Register": ["/practitioners/", PEOPLE],
+    "Register, one letter": ["/practitioners/?search=m", f"{PEOPLE}?q=m"],
+    "Register, two words": ["/practitioners/?search=smith+j", f"{PEOPLE}?q=smith+j"],
+    "Register, a number": ["/practitioners/?search=MED00", f"{PEOPLE}?q=MED00"],
+    "Register, misspelt": ["/practitioners/?search=wiliamz", f"{PEOPLE}?q=wiliamz"],
+    "Register, two misspelt": ["/practitioners/?search=micheal+jonse", f"{PEOPLE}?q=micheal+jonse"],
+    "Search box, a name": ["/search/?search=taylor", f"{PEOPLE}?q=taylor", f"{CASES}?q=taylor"],
+    "Search box, a reference": ["/search/?search=N20", f"{PEOPLE}?q=N20", f"{CASES}?q=N20"],
+    "Search box, words": [
+        "/search/?search=patient+treatment",
+        f"{PEOPLE}?q=patient+treatment",
+        f"{CASES}?q=patient+treatment",
+    ],
+    "My cases": ["/complaints/mine/", f"{OPEN_CASES}&assignee__id__exact=1"],
+    "Urgent cases": ["/complaints/urgent/", f"{OPEN_CASES}&urgent__exact=1"],
+    "Overdue cases": ["/complaints/overdue/", f"{OPEN_CASES}&due__lt={time.strftime('%Y-%m-%d')}"],
+    "Unassigned cases": ["/complaints/unassigned/", f"{OPEN_CASES}&assignee__isnull=True"],
+    "Every case": ["/complaints/all/", CASES],
+    "Every case, by words": ["/complaints/all/?words=treatment", f"{CASES}?q=treatment"],
+}
 
 
 def addresses(client):
     """The records are the first of their lists, so the flag and practitioner are the riskiest."""
     flag = client.link("/queues/cme/", "/flags/")
     number = json.loads(client.get("/api/v1/flags/?tier=cme"))["results"][0]["subject"]
+    cases = json.loads(client.get("/api/v1/complaints/?list=open"))["results"]
+    for case in cases[-CASELOAD::2]:
+        client.patch(f"/api/v1/complaints/{case['reference']}/", {"assignee": USER, "concerns": []})
+    case, person = (
+        client.link("/complaints/mine/", "/complaints/"),
+        client.link(flag, "/practitioners/"),
+    )
     return {
-        "Register": "/practitioners/",
-        "Search, one letter": "/practitioners/?search=m",
-        "Search, two words": "/practitioners/?search=smith+j",
-        "Search, by number": "/practitioners/?search=MED00",
-        "Practitioner": client.link(flag, "/practitioners/"),
-        "Complaints": "/complaints/",
-        "Complaint": client.link(flag, "/complaints/"),
-        "Lodging form": "/complaints/lodge/",
+        **{name: paths[0] for name, paths in LISTS.items()},
+        "Practitioner": person,
+        "Edit a practitioner": f"{person}edit/",
+        "Case": case,
+        "Edit a case": f"{case}edit/",
+        "Lodging page": f"/complaints/lodge/?practitioner={person.split('/')[2]}",
+        "Notices": "/notices/",
         "Episodes": "/episodes/",
         "Episode": client.link("/episodes/", "/episodes/"),
         "Queue": "/queues/cme/",
         "Flag": flag,
         "Audit trail": "/audit/",
         "API practitioners": "/api/v1/practitioners/",
-        "API search": "/api/v1/practitioners/?search=m",
-        "API scores": f"/api/v1/practitioners/{number}/scores/",
+        "API search": "/api/v1/search/?search=taylor",
+        "API scores": f"/api/v1/practitioners/{quote(number)}/scores/",
         "API complaints": "/api/v1/complaints/",
+        "API duplicates": f"/api/v1/duplicates/?practitioner={quote(number)}&received=2026-01-01&patient_name=Lee",
         "API episodes": "/api/v1/episodes/",
         "API flags": "/api/v1/flags/",
         "API audit": "/api/v1/audit/",
     }
 
 
-def measure(clients):
-    """For each page, its median milliseconds and rows on each client. The clients take turns."""
-    pages = [addresses(client) for client in clients]
+def measure(small, large, admin):
+    """For each page, median milliseconds at each size, and the admin's at the large one or None."""
+    found = [addresses(small), addresses(large)]
     results = {}
-    for name in pages[0]:
-        visits = [(client, found[name]) for client, found in zip(clients, pages, strict=True)]
+    for name in found[0]:
+        visits = [
+            (small, [found[0][name]]),
+            (large, [found[1][name]]),
+            (admin, LISTS.get(name, [])[1:]),
+        ]
+        # They take turns, so that they share any noise.
         trials = [[_time(*visit) for visit in visits] for _ in range(WARM_UP + TRIALS)]
-        times = map(median, zip(*trials[WARM_UP:], strict=True))
-        results[name] = [(ms, _rows(*visit)) for ms, visit in zip(times, visits, strict=True)]
+        *ours, theirs = map(median, zip(*trials[WARM_UP:], strict=True))
+        results[name] = (*ours, theirs if name in LISTS else None)
     return results
 
 
-def _time(client, path):
+def _time(client, paths):
     start = time.perf_counter()
-    client.get(path)
+    for path in paths:
+        client.get(path)
     return 1000 * (time.perf_counter() - start)
-
-
-def _rows(client, path):
-    text = client.get(path)
-    return (
-        len(json.loads(text)["results"]) if path.startswith("/api/") else text.count('scope="row"')
-    )
