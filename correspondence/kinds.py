@@ -1,0 +1,51 @@
+"""The letters that there are, and the only fields that each one's template can reach."""
+
+from typing import NamedTuple
+
+from django.db import models
+
+
+class Kind(models.TextChoices):
+    ACKNOWLEDGEMENT = "acknowledgement", "Acknowledgement to the complainant"
+    NOTICE = "notice", "Notice to the practitioner"
+    COMPLAINANT_OUTCOME = "complainant-outcome", "Outcome to the complainant"
+    PRACTITIONER_OUTCOME = "practitioner-outcome", "Outcome to the practitioner"
+
+
+TO_PRACTITIONER = (Kind.NOTICE, Kind.PRACTITIONER_OUTCOME)
+
+
+class Field(NamedTuple):
+    meaning: str
+    sample: str
+
+
+_EVERY = {
+    "agency": Field("The agency's name", "The agency"),
+    "reference": Field("The case's reference", "C26-7KQ4M2X"),
+    "received": Field("The day that the complaint came", "3 March 2026"),
+    "officer": Field("Who issues the letter", "j.okafor"),
+}
+_COMPLAINANT = _EVERY | {
+    "complainant": Field("The complainant's name", "Nguyễn Thị Hương"),
+    "patient": Field("The patient's name", "Trần Văn Minh"),
+    "practitioners": Field("Everyone whom the complaint is about", "Eleni Papadopoulou"),
+}
+_PRACTITIONER = _EVERY | {
+    "practitioner": Field("The practitioner's name", "Eleni Papadopoulou"),
+    "registration_number": Field("Their registration number", "MED0012345"),
+    "complainant": Field("The complainant's name, unless confidential", "Nguyễn Thị Hương"),
+    "patient": Field("The patient's name, unless a confidential complainant", "Trần Văn Minh"),
+    "issues": Field("This practitioner's issues", "treatment or communication"),
+    "summary": Field("What happened", "The results of a blood test were not passed on."),
+}
+
+FIELDS: dict[str, dict[str, Field]] = {
+    Kind.ACKNOWLEDGEMENT: _COMPLAINANT
+    | {"assess_by": Field("The day by which it is to be assessed", "2 May 2026")},
+    Kind.NOTICE: _PRACTITIONER,
+    Kind.COMPLAINANT_OUTCOME: _COMPLAINANT
+    | {"outcomes": Field("A line for each practitioner", "Eleni Papadopoulou: resolved")},
+    Kind.PRACTITIONER_OUTCOME: _PRACTITIONER
+    | {"outcome": Field("This practitioner's outcome", "resolved")},
+}

@@ -1,0 +1,11 @@
+from django import template
+
+from core.permissions import Actor
+from correspondence.models import Notice
+
+register = template.Library()
+
+
+@register.simple_tag
+def unread_notices(user: Actor) -> str:
+    return Notice.objects.visible_to(user).unread_count()
