@@ -40,13 +40,21 @@ def offer_of(letter: Letter) -> Offer:
 
 def check_sendable(offer: Offer, subject: str, body: str) -> None:
     """Asked again before each email, because a complainant may since have become confidential."""
-    if offer.obstacle:
-        raise Refused(offer.obstacle)
+    offer.require_possible()
     if row := offer.respondent:
         template = LetterTemplate.objects.get(kind=offer.kind)
         wording = f"{template.subject} {template.body} {Agency.objects.get()}"
-        text = f"{subject}\n{body}".replace(offer.complaint.reference, ",")
+        text = f"{subject}\n{body}"
         secrecy.check(offer.complaint, row, text, recipient=offer.contact[0], wording=wording)
+
+
+def objection(letter: Letter) -> str | None:
+    """Why an issued letter should no longer go."""
+    try:
+        check_sendable(offer_of(letter), letter.subject, letter.body)
+    except Refused as error:
+        return str(error)
+    return None
 
 
 def move(actor: Actor, letter: Letter, state: Delivery, **values: Any) -> None:

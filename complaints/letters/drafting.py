@@ -7,6 +7,7 @@ from complaints import vocabulary
 from complaints.clocks import ClockName, clocks
 from complaints.letters.secrecy import patient_is_secret
 from complaints.models import Complaint, Respondent
+from core.errors import Refused
 from core.permissions import Actor
 from correspondence import mail, placeholders
 from correspondence.kinds import TO_PRACTITIONER, Kind
@@ -39,6 +40,10 @@ class Offer:
         ):
             return "Record every practitioner's outcome first."
         return None
+
+    def require_possible(self) -> None:
+        if self.obstacle:
+            raise Refused(self.obstacle)
 
     def _practitioner_obstacle(self, row: Respondent) -> str | None:
         if row.practitioner is None:
@@ -82,6 +87,7 @@ def offers(complaint: Complaint) -> list[Offer]:
 
 def draft(actor: Actor, offer: Offer, subject: str = "", body: str = "") -> Sheet:
     """The template gives what is not given. What an officer typed is never filled in."""
+    offer.require_possible()
     template, agency = LetterTemplate.objects.get(kind=offer.kind), Agency.objects.get()
     case, (name, address, _) = offer.complaint, offer.contact
     values = {

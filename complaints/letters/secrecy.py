@@ -12,8 +12,8 @@ from core.validators import quoted
 from practitioners import names
 
 WORD = re.compile(r"[^\W\d_]+")
-# April, May, June and August are names too.
-DATE = re.compile(r"\b\d{1,2} (April|May|June|August)\b")
+# Some months are names too, and a random reference may spell one.
+NO_NAME = re.compile(r"\b(\d{1,2} (April|May|June|August)|C\d\d-[0-9A-Z]{7})\b")
 PHONE_DIGITS = 8  # the end of a number is the same with or without its area's code
 
 
@@ -26,12 +26,12 @@ def patient_is_secret(case: Complaint) -> bool:
 
 def check(case: Complaint, row: Respondent, text: str, *, recipient: str, wording: str) -> None:
     """`wording` is what any such letter says, whose words alone give nobody away."""
-    text = DATE.sub(",", " ".join(text.split()))
+    text = " ".join(text.split())
     ordinary = set(WORD.findall(f"{wording} {recipient}"))
     # A relative may share the complainant's surname, and still be named in full.
     nameable = [recipient, "" if patient_is_secret(case) else case.patient_name]
     for who, name, details in _secrets(case, row):
-        rest = text
+        rest = NO_NAME.sub(",", text)
         for other in filter(None, nameable):
             if other == recipient or not _parts(name) <= _parts(other):
                 rest = re.sub(rf"\b{re.escape(other)}\b", ",", rest)

@@ -32,8 +32,6 @@ def offer_for(complaint: Complaint, kind: str, respondent_id: int | None) -> Off
 def draft_letter(*, actor: Actor, offer: Offer) -> Sheet:
     """The template filled in, unchecked. It may repeat the narrative, so it counts as a view."""
     require(actor, Can.WORK_COMPLAINTS)
-    if offer.obstacle:
-        raise Refused(offer.obstacle)
     record_read(actor, Verb.COMPLAINT_VIEWED, About.COMPLAINT, offer.complaint.reference)
     return drafting.draft(actor, offer)
 

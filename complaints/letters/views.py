@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Agency
 from complaints.letters import services
-from complaints.letters.delivery import offer_of
+from complaints.letters.delivery import objection, offer_of
 from complaints.letters.drafting import Offer
 from complaints.letters.forms import LetterForm, PostingForm
 from complaints.letters.models import Letter
@@ -68,7 +68,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, "The letter is recorded as posted.")
         return redirect(letter.complaint)
     services.read_letter(actor=actor, letter=letter)
-    context = {"letter": letter, "offer": offer_of(letter), "form": form}
+    context = {
+        "letter": letter,
+        "offer": offer_of(letter),
+        "form": form,
+        "objection": letter.awaits_sending and objection(letter),
+    }
     return render(request, "complaints/letters/detail.html", context)
 
 

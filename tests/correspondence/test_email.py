@@ -86,12 +86,13 @@ def test_the_sweep_sends_a_lost_message_and_doubts_a_dead_worker(smtp, api):
     assert (state(), smtp.messages) == (("uncertain", False), [])
 
 
-def test_a_complainant_who_has_since_become_confidential_is_not_emailed_out(smtp, api):
+def test_a_complainant_who_has_since_become_confidential_is_not_emailed_out(smtp, api, pages):
     case()
     client = api("officer")
     url = f"{LETTERS}{issue(client, 'notice').json()['id']}/email/"
     Complaint.objects.update(confidential=True)
     assert "confidential" in client.post(url).json()["detail"]
+    assert "Do not send" in pages("officer").get(Letter.objects.get().get_absolute_url()).text
     assert smtp.messages == []
 
 

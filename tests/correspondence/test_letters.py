@@ -125,3 +125,16 @@ def test_an_outcome_waits_until_the_practitioner_was_told(api):
     for template in ["practitioner-outcome", "complainant-outcome"]:
         assert ": resolved" in issue(client, template, "draft/").json()["body"]
         assert [issue(client, template).status_code for _ in range(2)] == [201, 200]
+
+
+def test_a_letter_needs_the_right_recipient(api):
+    case()
+    client = api("officer")
+    for wrong in [
+        {"template": "notice"},
+        {"template": "notice", "practitioner": "D9"},
+        {"template": "acknowledgement", "practitioner": "D1"},
+        {"template": "other"},
+    ]:
+        for path in ["", "draft/", "preview/"]:
+            assert client.post(LETTERS + path, {"complaint": "C/1", **wrong}).status_code == 400
