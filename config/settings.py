@@ -14,6 +14,7 @@ import platformdirs
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
+from config import mail
 from core.home import Home
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
@@ -61,6 +62,7 @@ INSTALLED_APPS = [
     "practitioners",
     "correspondence",
     "complaints",
+    "complaints.letters",
     "episodes",
     "scoring",
     "interventions",
@@ -165,7 +167,14 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # an interval needs no state on
 CELERY_BEAT_SCHEDULE = {
     "rescore": {"task": "scoring.tasks.sweep", "schedule": SWEEP_INTERVAL},
     "seal": {"task": "audit.tasks.seal", "schedule": SWEEP_INTERVAL},
+    **mail.schedule(JOBS_QUEUE),
 }
+
+# Email
+
+MAIL_SERVER = (
+    None if SIMULATED else mail.server(_variable("EMAIL_URL"), _variable("FOREWARN_FROM_EMAIL"))
+)
 
 # Security
 
