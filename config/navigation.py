@@ -19,13 +19,19 @@ class Item:
 
 
 MENU = [
-    Item("Cases", "folder-open", Can.VIEW_COMPLAINTS, ("complaints", "cases", "complaint")),
+    Item(
+        "Cases",
+        "folder-open",
+        Can.VIEW_COMPLAINTS,
+        ("complaints", "cases", "complaint", "write-letter", "letter"),
+    ),
     Item("Lodge a complaint", "file-plus", Can.WORK_COMPLAINTS, ("lodge",)),
     Item("Queues", "flag", Can.VIEW_FLAGS, ("queues", "queue", "flag")),
     Item("Practitioners", "users", Can.VIEW_REGISTER, ("practitioners", "practitioner")),
     Item("Episodes", "bed", Can.VIEW_EPISODES, ("episodes", "episode")),
     Item("Scorecards", "calculator", Can.USE_FOREWARN, ("scorecards", "scorecard")),
     Item("Audit trail", "scroll-text", Can.VIEW_AUDIT, ("audit",)),
+    Item("Letter templates", "mail", Can.MANAGE_SETTINGS, ("letter-templates", "letter-template")),
     Item("Settings", "settings", Can.MANAGE_SETTINGS, ("settings",)),
 ]
 

@@ -52,4 +52,4 @@ def _send(user: User, today: date, counts: Mapping[str, str]) -> None:
     except mail.Uncertain as error:
         logger.warning("The digest for %s may not have gone. %s", user, error)
     else:
-        audit.record(SYSTEM, Verb.LETTER_SENT, About.USER, user.username, {"digest": today})
+        audit.record(SYSTEM, Verb.DIGEST_SENT, About.USER, user.username, {"digest": today})

@@ -44,7 +44,7 @@ def read_notices(*, actor: Actor, notice_id: int | None = None) -> None:
     """With no `notice_id`, all of the actor's."""
     unread = Notice.objects.visible_to(actor).filter(read=False)
     if count := (unread if notice_id is None else unread.filter(pk=notice_id)).update(read=True):
-        audit.record(actor, Verb.USER_CHANGED, About.USER, actor.username, {"notices_read": count})
+        audit.record(actor, Verb.NOTICES_READ, About.USER, actor.username, {"notices_read": count})
 
 
 @transaction.atomic

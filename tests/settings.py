@@ -10,6 +10,7 @@ os.environ.update(
     FOREWARN_URL="",
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     REDIS_URL="",
+    EMAIL_URL="",
 )
 
 from config.settings import *  # noqa: E402, F403

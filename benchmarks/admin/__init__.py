@@ -1,6 +1,5 @@
 """The peer for pages: Django's admin on the same tables, with the same columns and page size."""
 
-import os
 import socket
 import subprocess
 import sys

@@ -63,7 +63,7 @@ def move(actor: Actor, letter: Letter, state: Delivery, **values: Any) -> None:
     del detail["changed_at"]
     case = letter.complaint
     if letter.under_way:
-        audit.record(actor, Verb.LETTER_ISSUED, About.COMPLAINT, case.reference, detail)
+        audit.record(actor, Verb.DELIVERY_CHANGED, About.COMPLAINT, case.reference, detail)
     elif letter.sent_on:
         how = f"emailed to {letter.email}" if state is Delivery.SENT else "posted"
         title = f"{letter.entry.title}: {how} on {date_format(letter.sent_on)}"
@@ -71,7 +71,7 @@ def move(actor: Actor, letter: Letter, state: Delivery, **values: Any) -> None:
         _take_effect(actor, letter, max(letter.sent_on, case.received))
     else:
         title = f"{letter.entry.title}: {state.label.lower()}"
-        record_step(actor, case, Verb.LETTER_ISSUED, title, text=letter.cause, detail=detail)
+        record_step(actor, case, Verb.DELIVERY_CHANGED, title, text=letter.cause, detail=detail)
         staff = {case.assignee, User.objects.filter(username=letter.entry.author).first()}
         told = [user for user in staff if user and may_work_on(user, case)]
         notify(actor, told, "A letter's email needs your attention.", letter.get_absolute_url())

@@ -47,6 +47,6 @@ def add_templates(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("correspondence", "0002_templates_and_digests")]
+    dependencies = [("correspondence", "0001_initial")]
 
     operations = [migrations.RunPython(add_templates)]
