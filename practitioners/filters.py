@@ -1,6 +1,7 @@
 import django_filters
 
-from practitioners.models import Practitioner, PractitionerQuerySet
+from practitioners.models import DeclaredConflict, Practitioner
+from practitioners.models.practitioner import PractitionerQuerySet
 
 
 class PractitionerFilter(django_filters.FilterSet):
@@ -14,3 +15,12 @@ class PractitionerFilter(django_filters.FilterSet):
 
     def find(self, register: PractitionerQuerySet, name: str, query: str) -> PractitionerQuerySet:
         return register.search(query)
+
+
+class ConflictFilter(django_filters.FilterSet):
+    registration_number = django_filters.CharFilter("practitioner__registration_number")
+    username = django_filters.CharFilter("user__username")
+
+    class Meta:
+        model = DeclaredConflict
+        fields = ["registration_number", "username"]

@@ -1,10 +1,14 @@
 """Names as the search index holds them."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from anyascii import anyascii
 
+from practitioners import spelling
+
+MAX_LENGTH = 200
 MAX_KEY_LENGTH = 200
 MAX_TERMS = 8
 TITLES = {"dr", "prof", "mr", "mrs", "ms"}
@@ -20,16 +24,30 @@ def words(name: str) -> list[str]:
     return [folded for word in name.split() for folded in _fold(word)]
 
 
-def keys(name: str) -> set[str]:
+def keys(name: str) -> list[str]:
     """The name once for each of its words, starting there: "ann lee" and "lee ann".
 
     One stretch of the sorted keys then holds everyone with a given word, in alphabetical order,
     and the rest of a query is tested on the keys themselves.
     """
     parts = words(name)
-    return {" ".join(parts[n:] + parts[:n])[:MAX_KEY_LENGTH] for n in range(len(parts))}
+    return [" ".join(parts[n:] + parts[:n])[:MAX_KEY_LENGTH] for n in range(len(parts))]
 
 
 def search_terms(query: str) -> list[str]:
     terms = words(query)[:MAX_TERMS]
     return terms[1:] if len(terms) > 1 and terms[0] in TITLES else terms
+
+
+def best_match(query: str, candidates: Sequence[str]) -> str:
+    """The name that best explains why a search found someone. The first wins a tie."""
+    terms = search_terms(query)
+
+    def misfit(name: str) -> int:
+        parts = words(name) or [""]
+        return sum(
+            min(0 if word.startswith(term) else spelling.distance(term, word) for word in parts)
+            for term in terms
+        )
+
+    return min(candidates, key=misfit)

@@ -1,25 +1,29 @@
 """Keeps the search index in step with the register."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from core import bulk
 from core.signals import bulk_saved
-from practitioners import names
-from practitioners.models import NameKey, Practitioner
+from practitioners import indexing, renaming
+from practitioners.models import Practitioner
+
+INDEXED_FIELDS = {"name", "former_names", "merged_into"}
 
 
 @receiver(post_save, sender=Practitioner)
-def index_one(instance: Practitioner, **_: Any) -> None:
-    index_many(ids=[instance.pk])
+def practitioner_saved(
+    instance: Practitioner, update_fields: Collection[str] | None, **_: Any
+) -> None:
+    if update_fields is None or INDEXED_FIELDS.intersection(update_fields):
+        indexing.index([instance.pk])
 
 
 @receiver(bulk_saved, sender=Practitioner)
-def index_many(ids: Collection[int], **_: Any) -> None:
-    NameKey.objects.filter(practitioner__among=ids).delete()
-    named = bulk.read(Practitioner.objects.filter(pk__among=ids), ["id", "name"])
-    rows = ((pk, key) for pk, name in named for key in names.keys(name))
-    bulk.insert(NameKey, ["practitioner", "key"], rows)
+def practitioners_imported(
+    ids: Collection[int], replaced: Mapping[str, list[Any]], **_: Any
+) -> None:
+    renaming.keep_replaced_names(ids, replaced.get("name", []))
+    indexing.index(ids)

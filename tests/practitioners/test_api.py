@@ -31,7 +31,9 @@ ENTRY = {
     "clinical_hours": 37.5,
     "email": "ann@example.org",
     "address": "1 High Street",
+    "former_names": ["Ann Park"],
 }
+SHOWN = ENTRY | {"merged_into": None}
 
 BAD_VALUES = [
     *each_of("registration_number", NOT_IDENTIFIERS),
@@ -44,7 +46,8 @@ BAD_VALUES = [
     *each_of("clinical_hours", [169], NOT_QUANTITIES),
     *each_of("email", ["no at sign", "nul\0@example.org"]),
     *each_of("address", ["x" * 501]),
-    *(("id", 1), ("speciality", "psychiatry")),
+    *each_of("former_names", ["Ann", None, ["a;b"], ["x" * 201], ["nul\0"], [[]]]),
+    *(("id", 1), ("merged_into", "D2"), ("speciality", "psychiatry")),
 ]
 
 
@@ -55,9 +58,9 @@ def officer(api):
 
 def test_an_entry_has_the_files_columns_and_is_audited(officer):
     response = send(officer, "POST", "practitioners/", ENTRY)
-    assert (response.status_code, response.json()) == (201, ENTRY)
-    assert officer.get("/api/v1/practitioners/D1/").json() == ENTRY
-    assert officer.get("/api/v1/practitioners/").json() == {"results": [ENTRY], "next": None}
+    assert (response.status_code, response.json()) == (201, SHOWN)
+    assert officer.get("/api/v1/practitioners/D1/").json() == SHOWN
+    assert officer.get("/api/v1/practitioners/").json() == {"results": [SHOWN], "next": None}
     assert Event.objects.get(verb="practitioner.added").actor == officer.user.username
 
 
@@ -87,7 +90,7 @@ def test_a_change_touches_only_its_fields_and_is_rescored(officer):
     complaint(practitioner(**ENTRY))
     assert results(officer, "practitioners/D1/scores/")[0]["score"] == 2
     changed = send(officer, "PATCH", "practitioners/D1/", {"specialty": "plastic_surgery"})
-    assert changed.json() == ENTRY | {"specialty": "plastic_surgery"}
+    assert changed.json() == SHOWN | {"specialty": "plastic_surgery"}
     leading, shadow = results(officer, "practitioners/D1/scores/")
     expected = {"card": "prone", "version": 1, "score": 6, "score_max": 6, "tier": "cme"}
     assert expected.items() <= leading.items()
@@ -98,7 +101,7 @@ def test_a_change_touches_only_its_fields_and_is_rescored(officer):
 def test_a_change_to_the_same_values_writes_nothing(officer):
     send(officer, "POST", "practitioners/", ENTRY)
     with nothing_written():
-        assert send(officer, "PATCH", "practitioners/D1/", ENTRY).status_code == 200
+        assert send(officer, "PATCH", "practitioners/D1/", SHOWN).status_code == 200
 
 
 def test_missing_required_fields_are_all_named(officer):

@@ -1,18 +1,19 @@
-import re
+from collections.abc import Collection
 from datetime import date
 from typing import Any, Self
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
-from django.db.models import BigIntegerField, Exists, F, OuterRef, Q
+from django.db.models import BigIntegerField, F, Q
 from django.db.models.functions import Coalesce, Length
 from django.db.models.lookups import In
 from django.urls import reverse
 from django.utils import timezone
 
 from core.dates import parse_day
-from core.fields import KeyField, starts_with
+from core.fields import SEPARATOR, CodeListField, KeyField
 from core.models import Record, Rule, between, in_order, not_before, not_blank, one_of
 from core.permissions import Actor, Can
 from core.validators import (
@@ -22,8 +23,10 @@ from core.validators import (
     validate_quantity,
 )
 from practitioners import names, vocabulary
+from practitioners.models import search
 
 HOURS_IN_A_WEEK = 168
+MAX_REASON_LENGTH = 2_000
 
 
 def validate_birth(birth: str) -> None:
@@ -53,38 +56,35 @@ class PractitionerQuerySet(models.QuerySet["Practitioner"]):
         )
         return declared.union(self.filter(merged_into__in=declared).values("pk"), all=True)
 
-    def search(self, query: str) -> Self:
-        """By the start of a registration number, or the starts of a name's words in any order."""
-        query = query.strip()
-        for number in dict.fromkeys([query, query.upper()]):
-            numbered = self.filter(starts_with("registration_number", number))
-            is_number = Q() if re.search(r"\d", number) else Q(registration_number=number)
-            if not query or numbered.filter(is_number).exists():
-                return numbered.order_by("registration_number")
-        return self._named(names.search_terms(query))
+    def records_of(self, people: Collection[int]) -> Self:
+        """The kept records with these ids, and their duplicates."""
+        return self.filter(Q(pk__among=people) | Q(merged_into__among=people))
 
-    def _named(self, terms: list[str]) -> Self:
-        if not terms:
-            return self.none()
-        # The longest term is likely the rarest, so it picks the stretch of the index to read.
-        first, *others = sorted(terms, key=len, reverse=True)
-        rest = [Q(name_key__contains=f" {term}") for term in others]
-        matches = self.annotate(
-            name_key=F("name_keys__key"), owner=F("name_keys__practitioner_id")
-        ).filter(starts_with("name_key", first), *rest)
-        # "Sam Smith" has two keys under "s", and is listed by the earlier alone.
-        listed_earlier = NameKey.objects.filter(
-            *(Q(key__contains=f" {term}") for term in others),
-            practitioner=OuterRef("pk"),
-            key__startswith=first,
-            key__lt=OuterRef("name_key"),
-        )
-        return matches.exclude(Exists(listed_earlier)).order_by("name_key", "owner")
+    def search(self, query: str) -> Self:
+        """Kept records by number or name, the best matches first."""
+        return search.find(self, query.strip())
+
+    def namesakes(self, name: str, birth: str) -> Self:
+        """Those whom a new entry may repeat: a like name, and no other year of birth."""
+        born = Q(birth_date="") | Q(birth_date__startswith=birth[:4])
+        return self.filter(born).search(name) if name else self.none()
+
+
+class FormerNamesField(CodeListField):
+    max_codes = 50
+
+    def clean_code(self, code: str) -> str:
+        if len(code) > names.MAX_LENGTH or SEPARATOR in code:
+            raise ValidationError(
+                f"A name has at most {names.MAX_LENGTH} characters, and no semicolon."
+            )
+        return code
 
 
 class Practitioner(Record):
     registration_number = KeyField(max_length=64, unique=True, validators=[validate_identifier])
-    name = models.CharField(max_length=200, blank=True)
+    name = models.CharField(max_length=names.MAX_LENGTH, blank=True)
+    former_names = FormerNamesField(blank=True, default=list)
     profession = models.CharField(max_length=30, choices=vocabulary.PROFESSIONS)
     specialty = models.CharField(max_length=30, choices=vocabulary.SPECIALTIES, blank=True)
     sex = models.CharField(max_length=10, choices=vocabulary.SEXES, blank=True)
@@ -111,6 +111,21 @@ class Practitioner(Record):
 
     objects = PractitionerQuerySet.as_manager()
 
+    file_columns = (
+        "registration_number",
+        "name",
+        "profession",
+        "specialty",
+        "sex",
+        "birth_date",
+        "location",
+        "training",
+        "registered_from",
+        "registered_to",
+        "clinical_hours",
+        "email",
+        "address",
+    )
     rules = (
         not_before("registered_to", "registered_from", "the start of registration"),
         Rule(("registered_from", "birth_date"), _registered_before_birth),
@@ -138,6 +153,9 @@ class Practitioner(Record):
                 condition=Q(birth_date="")
                 | Q(In(Length("birth_date"), [4, 10]), birth_date__range=("1900", "9999")),
             ),
+            models.CheckConstraint(
+                name="practitioner_not_own_duplicate", condition=~Q(merged_into=F("id"))
+            ),
         ]
 
     def __str__(self) -> str:
@@ -145,6 +163,11 @@ class Practitioner(Record):
 
     def get_absolute_url(self) -> str:
         return reverse("practitioner", args=[self.pk])
+
+    @property
+    def person(self) -> int:
+        """The id of the record that stands for this person."""
+        return self.merged_into_id or self.pk
 
     @property
     def occupation(self) -> str:
@@ -158,13 +181,29 @@ class Practitioner(Record):
         return parse_day(self.birth_date) if "-" in self.birth_date else self.birth_date
 
 
+class DeclaredConflictQuerySet(models.QuerySet["DeclaredConflict"]):
+    def visible_to(self, actor: Actor) -> Self:
+        """Latest first: one's own, and for supervisors and auditors those of other staff."""
+        conflicts = self.select_related("user", "practitioner").order_by("-id")
+        seen = Q(user__username=actor.username)
+        if actor.can(Can.SUPERVISE_COMPLAINTS) or actor.can(Can.VIEW_AUDIT):
+            seen |= ~Q(practitioner__in=Practitioner.objects.in_conflict_with(actor))
+        return conflicts.filter(seen)
+
+    def about(self, practitioner: Practitioner) -> Self:
+        """On any record of the same person."""
+        return self.filter(practitioner__in=Practitioner.objects.records_of([practitioner.person]))
+
+
 class DeclaredConflict(models.Model):
     """A member of staff who has stepped back from a practitioner, and so cannot see them."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="conflicts")
     practitioner = models.ForeignKey(Practitioner, models.PROTECT, related_name="conflicts")
-    reason = models.TextField(validators=[MaxLengthValidator(2_000)])
+    reason = models.TextField(validators=[MaxLengthValidator(MAX_REASON_LENGTH)])
     declared_at = models.DateTimeField(default=timezone.now)
+
+    objects = DeclaredConflictQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -173,16 +212,3 @@ class DeclaredConflict(models.Model):
 
     def __str__(self) -> str:
         return f"Conflict {self.pk}"
-
-
-class NameKey(models.Model):
-    """The search index: a row for each word of a name. See `names.keys`."""
-
-    practitioner = models.ForeignKey(Practitioner, models.CASCADE, related_name="name_keys")
-    key = KeyField(max_length=names.MAX_KEY_LENGTH)
-
-    class Meta:
-        indexes = [models.Index(name="name_key_by_key", fields=["key", "practitioner"])]
-
-    def __str__(self) -> str:
-        return self.key

@@ -1,0 +1,108 @@
+"""Finding, reading, adding and editing entries."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from core.editing import edit_page
+from core.forms import attempt
+from core.paging import page_of
+from core.permissions import Can, actor_of, allow
+from practitioners import names, services
+from practitioners.filters import PractitionerFilter
+from practitioners.forms import ChangeForm, EntryForm
+from practitioners.models import DeclaredConflict, Practitioner
+from practitioners.models.practitioner import PractitionerQuerySet
+
+NAMESAKES_SHOWN = 5
+
+
+def register_for(request: HttpRequest) -> PractitionerQuerySet:
+    return Practitioner.objects.visible_to(actor_of(request))
+
+
+def search_results(request: HttpRequest, register: PractitionerQuerySet) -> dict[str, Any]:
+    found = PractitionerFilter(request.GET, register)
+    page, query = page_of(found.qs, request), found.form.cleaned_data.get("search")
+    return {"form": found.form, "page": page, "why": _explain(page.rows, query) if query else {}}
+
+
+def _explain(found: list[Practitioner], query: str) -> dict[int, str]:
+    """What matched, for those whom the query found by neither their own name nor number."""
+    duplicates = defaultdict(list)
+    for duplicate in Practitioner.objects.filter(merged_into__among=[each.pk for each in found]):
+        duplicates[duplicate.person].append(duplicate)
+    notes = {}
+    for kept in found:
+        known = {name: f"Formerly {name}" for name in kept.former_names}
+        numbers = {}
+        for other in duplicates[kept.pk]:
+            numbers[other.registration_number] = f"Also {other}, {other.registration_number}"
+            for name in [other.name, *other.former_names]:
+                known.setdefault(name, f"Also {name}, {other.registration_number}")
+        if known:
+            known = {kept.name: "", kept.registration_number: ""} | known | numbers
+            notes[kept.pk] = known[names.best_match(query, list(known))]
+    return notes
+
+
+@allow(Can.VIEW_REGISTER)
+def find(request: HttpRequest) -> HttpResponse:
+    return render(
+        request, "practitioners/find.html", search_results(request, register_for(request))
+    )
+
+
+@allow(Can.VIEW_REGISTER)
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    practitioner = get_object_or_404(register_for(request), pk=pk)
+    conflicts = DeclaredConflict.objects.visible_to(actor_of(request)).about(practitioner)
+    context = {
+        "practitioner": practitioner,
+        "duplicates": practitioner.duplicates.order_by("registration_number"),
+        # One declaration is on each of the person's records.
+        "conflicts": {conflict.user: conflict for conflict in conflicts}.values(),
+    }
+    return render(request, "practitioners/detail.html", context)
+
+
+@allow(Can.CHANGE_REGISTER)
+def add(request: HttpRequest) -> HttpResponse:
+    form = EntryForm(request.POST if request.method == "POST" else None)
+    namesakes: list[Practitioner] = []
+    if form.is_valid():
+        values, register = form.values(), register_for(request)
+        if stored := register.filter(**values).first():  # a second submit
+            messages.info(request, f"{stored} is in the register.")
+            return redirect(stored)
+        taken = register.filter(registration_number=values["registration_number"]).exists()
+        # The button carries the name that was warned of, so that another is checked anew.
+        if not taken and request.POST.get("checked") != values["name"]:
+            alike = register.namesakes(values["name"], values["birth_date"])
+            namesakes = list(alike[:NAMESAKES_SHOWN])
+    if not namesakes and (
+        added := attempt(
+            form, lambda: services.add_practitioner(actor=actor_of(request), values=form.values())
+        )
+    ):
+        messages.success(request, f"{added} was added to the register.")
+        return redirect(added)
+    return render(request, "practitioners/add.html", {"form": form, "namesakes": namesakes})
+
+
+@allow(Can.CHANGE_REGISTER)
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    def save(practitioner: Practitioner, values: dict[str, Any]) -> HttpResponse:
+        typo = values.pop("name_was_typo")
+        services.change_practitioner(
+            actor=actor_of(request), practitioner_id=pk, values=values, name_was_typo=typo
+        )
+        messages.success(request, "The entry was saved.")
+        return redirect(practitioner)
+
+    return edit_page(
+        request, register_for(request), pk, ChangeForm, save, "practitioners/edit.html"
+    )
