@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
@@ -30,6 +30,13 @@ class EntryForm(EditForm[Practitioner]):
         fields = ["former_names", *Practitioner.file_columns]
         labels = {"birth_date": "Born"}
         help_texts = {"birth_date": "A date such as 1980-03-15, or only the year."}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            if isinstance(field, forms.ChoiceField):
+                _, *choices = cast("list[Any]", field.choices)
+                field.choices = [("", "Choose one" if field.required else "Not recorded"), *choices]
 
 
 class ChangeForm(EntryForm):

@@ -39,15 +39,10 @@ def search_terms(query: str) -> list[str]:
     return terms[1:] if len(terms) > 1 and terms[0] in TITLES else terms
 
 
-def best_match(query: str, candidates: Sequence[str]) -> str:
-    """The name that best explains why a search found someone. The first wins a tie."""
-    terms = search_terms(query)
-
-    def misfit(name: str) -> int:
-        parts = words(name) or [""]
-        return sum(
-            min(0 if word.startswith(term) else spelling.distance(term, word) for word in parts)
-            for term in terms
-        )
-
-    return min(candidates, key=misfit)
+def misfit(terms: Sequence[str], name: str) -> int:
+    """The edits between a query and a name: none when its words start with the terms."""
+    parts = words(name) or [""]
+    return sum(
+        min(0 if word.startswith(term) else spelling.distance(term, word) for word in parts)
+        for term in terms
+    )

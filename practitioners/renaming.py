@@ -23,8 +23,8 @@ def keep_replaced_names(ids: Collection[int], replaced: Collection[str]) -> None
     if not spelt:
         return
     filed: dict[int, list[str]] = defaultdict(list)
-    keys = NameKey.objects.filter(key__among=spelt).order_by("id")
-    for person, key in bulk.read(keys, ["practitioner", "key"]):
+    stale = NameKey.objects.filter(key__among=spelt).order_by("id")
+    for person, key in bulk.read(stale, ["practitioner", "key"]):
         filed[person].append(spelt[key])
     # A duplicate's names are filed under the kept record, so a person's records are read together.
     records: dict[int, list[Practitioner]] = defaultdict(list)

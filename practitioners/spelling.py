@@ -35,8 +35,8 @@ def distance(typed: str, word: str) -> int:
 
 
 def is_near(typed: str, word: str) -> bool:
-    """One edit in a short word and two in a long one, and a few more if they sound alike."""
+    """One edit in a short word and two in a long one, and up to three if they sound alike."""
     edits, length = distance(typed, word), max(len(typed), len(word))
     return edits <= (1 if length < 6 else 2) or (
-        edits <= length / 2 and sound(typed) == sound(word)
+        edits <= min(3, length / 2) and sound(typed) == sound(word)
     )

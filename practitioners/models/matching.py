@@ -99,7 +99,7 @@ def _stretches(
     if not wanted:
         return []
     postgres, table, key = connection.vendor == "postgresql", model._meta.db_table, columns[0]
-    asked = [
+    asked: list[list[Any]] = [
         # A start that ends in a space is of whole words, and these may be all of a key.
         [place, start.removesuffix(" "), f"{start}\U0010ffff", *(f" {word}" for word in others)]
         for place, (start, *others) in enumerate(wanted)
@@ -107,7 +107,7 @@ def _stretches(
     width = max(map(len, asked))
     values = ", ".join([f"({', '.join(['%s'] * width)})"] * len(asked))
     tests = [f'"{key}" >= asked.column2', f'"{key}" < asked.column3'] + [
-        f'{"STRPOS" if postgres else "INSTR"}("{key}", asked.column{n}) > 0'
+        f'{"STRPOS" if postgres else "INSTR"}("{key}", asked.column{n}) <> 0'
         for n in range(4, width + 1)
     ]
     listed = ", ".join(f'"{column}"' for column in columns)

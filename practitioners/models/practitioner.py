@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
-from django.db.models import BigIntegerField, F, Q
+from django.db.models import BigIntegerField, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce, Length
 from django.db.models.lookups import In
 from django.urls import reverse
@@ -40,20 +40,26 @@ def _registered_before_birth(registered_from: date | None, birth: str) -> str | 
     return None
 
 
+def _people_in_conflict(actor: Actor) -> models.QuerySet[Any]:
+    """The ids of their kept records."""
+    # Not a join: on stale statistics for so small a table, PostgreSQL reads the whole register.
+    kept = Practitioner.objects.filter(pk=OuterRef("practitioner")).values("merged_into")
+    return DeclaredConflict.objects.filter(user__username=actor.username).values(
+        person=Coalesce(Subquery(kept), "practitioner", output_field=BigIntegerField())
+    )
+
+
 class PractitionerQuerySet(models.QuerySet["Practitioner"]):
     def visible_to(self, actor: Actor) -> Self:
         practitioners = self.order_by("registration_number")
         if not actor.can(Can.VIEW_REGISTER):
             return practitioners.none()
-        return practitioners.exclude(pk__in=Practitioner.objects.in_conflict_with(actor))
+        person = Coalesce("merged_into", "pk", output_field=BigIntegerField())
+        return practitioners.exclude(In(person, _people_in_conflict(actor)))
 
     def in_conflict_with(self, actor: Actor) -> models.QuerySet[Any]:
         """The ids of every record of the people with whom the actor has declared a conflict."""
-        declared = DeclaredConflict.objects.filter(user__username=actor.username).values(
-            person=Coalesce(
-                "practitioner__merged_into", "practitioner", output_field=BigIntegerField()
-            )
-        )
+        declared = _people_in_conflict(actor)
         return declared.union(self.filter(merged_into__in=declared).values("pk"), all=True)
 
     def records_of(self, people: Collection[int]) -> Self:
@@ -184,7 +190,7 @@ class Practitioner(Record):
 class DeclaredConflictQuerySet(models.QuerySet["DeclaredConflict"]):
     def visible_to(self, actor: Actor) -> Self:
         """Latest first: one's own, and for supervisors and auditors those of other staff."""
-        conflicts = self.select_related("user", "practitioner").order_by("-id")
+        conflicts = self.select_related("user").prefetch_related("practitioner").order_by("-id")
         seen = Q(user__username=actor.username)
         if actor.can(Can.SUPERVISE_COMPLAINTS) or actor.can(Can.VIEW_AUDIT):
             seen |= ~Q(practitioner__in=Practitioner.objects.in_conflict_with(actor))

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from django.db.models import CharField, Exists, F, IntegerField, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Cast, Concat, StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models.lookups import Exact
 
 from core.fields import starts_with
 from core.paging import PAGE_SIZE
@@ -57,18 +57,18 @@ def _by_name(register: Register, terms: list[str]) -> Register:
     # "Sam Smith" has two keys under "s", and is listed by the earlier alone.
     listed_earlier = NameKey.objects.filter(
         *_has_words("key", others),
-        practitioner=OuterRef("pk"),
-        key__startswith=first,
+        Exact(StrIndex("key", Value(first)), 1),  # not a range, which would draw the wrong index
+        practitioner=OuterRef("owner"),
         key__lt=OuterRef("name_key"),
     )
     # As a comparison, PostgreSQL tests it row by row. As NOT EXISTS, it may join the whole index.
-    unlisted = matches.alias(listed=Cast(Exists(listed_earlier), IntegerField())).filter(listed=0)
+    unlisted = matches.alias(listed=Cast(Exists(listed_earlier), IntegerField())).exclude(listed=1)
     return unlisted.order_by("name_key", "owner")
 
 
 def _has_words(field: str, terms: list[str]) -> list[Q]:
-    # Given LIKE, PostgreSQL expects next to no rows, and so fetches and sorts them all.
-    return [Q(GreaterThan(StrIndex(field, Value(f" {term}")), 0)) for term in terms]
+    # Of LIKE or =, PostgreSQL expects few rows, and sorts them all. Of a negation, it expects most.
+    return [~Q(Exact(StrIndex(field, Value(f" {term}")), 0)) for term in terms]
 
 
 def _in_order(register: Register, found: Iterable[int]) -> Register:

@@ -31,22 +31,23 @@ def search_results(request: HttpRequest, register: PractitionerQuerySet) -> dict
 
 
 def _explain(found: list[Practitioner], query: str) -> dict[int, str]:
-    """What matched, for those whom the query found by neither their own name nor number."""
+    """A note for those whom the query found by neither their own name nor number."""
     duplicates = defaultdict(list)
     for duplicate in Practitioner.objects.filter(merged_into__among=[each.pk for each in found]):
         duplicates[duplicate.person].append(duplicate)
-    notes = {}
-    for kept in found:
-        known = {name: f"Formerly {name}" for name in kept.former_names}
-        numbers = {}
-        for other in duplicates[kept.pk]:
-            numbers[other.registration_number] = f"Also {other}, {other.registration_number}"
-            for name in [other.name, *other.former_names]:
-                known.setdefault(name, f"Also {name}, {other.registration_number}")
-        if known:
-            known = {kept.name: "", kept.registration_number: ""} | known | numbers
-            notes[kept.pk] = known[names.best_match(query, list(known))]
-    return notes
+    terms = names.search_terms(query)
+    return {kept.pk: _note(kept, duplicates[kept.pk], terms) for kept in found}
+
+
+def _note(kept: Practitioner, duplicates: list[Practitioner], terms: list[str]) -> str:
+    known = [(kept.name, ""), (kept.registration_number, "")]
+    known += [(name, f"Formerly {name}") for name in kept.former_names]
+    for other in duplicates:
+        number = other.registration_number
+        known += [(name, f"Also {name}, {number}") for name in [str(other), *other.former_names]]
+        known.append((number, f"Also {other}, {number}"))
+    text, note = min(known, key=lambda each: names.misfit(terms, each[0]))
+    return note or ("Similar spelling" if names.misfit(terms, text) else "")
 
 
 @allow(Can.VIEW_REGISTER)
@@ -60,11 +61,12 @@ def find(request: HttpRequest) -> HttpResponse:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     practitioner = get_object_or_404(register_for(request), pk=pk)
     conflicts = DeclaredConflict.objects.visible_to(actor_of(request)).about(practitioner)
+    # A declaration is on each of the person's records, and is shown once.
+    this_record_last = sorted(conflicts, key=lambda conflict: conflict.practitioner_id == pk)
     context = {
         "practitioner": practitioner,
         "duplicates": practitioner.duplicates.order_by("registration_number"),
-        # One declaration is on each of the person's records.
-        "conflicts": {conflict.user: conflict for conflict in conflicts}.values(),
+        "conflicts": {conflict.user: conflict for conflict in this_record_last}.values(),
     }
     return render(request, "practitioners/detail.html", context)
 

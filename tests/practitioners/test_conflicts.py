@@ -47,7 +47,7 @@ def test_the_api_shows_a_reason_to_other_supervisors_alone(api, doctor, django_a
     assert results(api("officer"), "conflicts/") == []
     declare(also_in_conflict)
     assert len(results(also_in_conflict, "conflicts/")) == 1
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         seen = results(other, "conflicts/", registration_number="D/1")
     assert [row["reason"] for row in seen] == [WHY["reason"]] * 2
     answers = [

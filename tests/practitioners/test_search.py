@@ -61,6 +61,13 @@ def test_matches_come_before_misspellings_and_the_commoner_of_those_first(api):
     assert found == ["Al Smith", "Al Smithers", "Al Smyth", "Bo Smyth", "Al Smit"]
 
 
+def test_a_result_says_when_it_is_only_spelt_alike(pages):
+    practitioner(registration_number="D1", name="Al Smith")
+    officer = pages("officer")
+    found = [officer.get("/practitioners/", {"search": query}) for query in ["smyth", "smi", "d1"]]
+    assert ["Similar spelling" in page.text for page in found] == [True, False, False]
+
+
 def test_a_name_comes_before_a_number_that_starts_with_the_same_letters(find):
     practitioner(registration_number="DEN1", name="Ann Lee")
     practitioner(registration_number="D2", name="Dennis Park")
