@@ -15,24 +15,28 @@ class Item:
     label: str
     icon: str
     permission: Can
-    pages: tuple[str, ...]  # the first is where it leads
+    page: str
+    covers: tuple[str, ...]  # the starts of the addresses at which it is the current item
 
 
 MENU = [
+    Item("Cases", "folder-open", Can.VIEW_COMPLAINTS, "complaints", ("/complaints/", "/letters/")),
+    Item("Lodge a complaint", "file-plus", Can.WORK_COMPLAINTS, "lodge", ("/complaints/lodge/",)),
+    Item("Queues", "flag", Can.VIEW_FLAGS, "queues", ("/queues/", "/flags/")),
     Item(
-        "Cases",
-        "folder-open",
-        Can.VIEW_COMPLAINTS,
-        ("complaints", "cases", "complaint", "write-letter", "letter"),
+        "Practitioners",
+        "users",
+        Can.VIEW_REGISTER,
+        "practitioners",
+        ("/practitioners/", "/conflicts/"),
     ),
-    Item("Lodge a complaint", "file-plus", Can.WORK_COMPLAINTS, ("lodge",)),
-    Item("Queues", "flag", Can.VIEW_FLAGS, ("queues", "queue", "flag")),
-    Item("Practitioners", "users", Can.VIEW_REGISTER, ("practitioners", "practitioner")),
-    Item("Episodes", "bed", Can.VIEW_EPISODES, ("episodes", "episode")),
-    Item("Scorecards", "calculator", Can.USE_FOREWARN, ("scorecards", "scorecard")),
-    Item("Audit trail", "scroll-text", Can.VIEW_AUDIT, ("audit",)),
-    Item("Letter templates", "mail", Can.MANAGE_SETTINGS, ("letter-templates", "letter-template")),
-    Item("Settings", "settings", Can.MANAGE_SETTINGS, ("settings",)),
+    Item("Episodes", "bed", Can.VIEW_EPISODES, "episodes", ("/episodes/",)),
+    Item("Scorecards", "calculator", Can.USE_FOREWARN, "scorecards", ("/scorecards/",)),
+    Item("Audit trail", "scroll-text", Can.VIEW_AUDIT, "audit", ("/audit/",)),
+    Item(
+        "Letter templates", "mail", Can.MANAGE_SETTINGS, "letter-templates", ("/letter-templates/",)
+    ),
+    Item("Settings", "settings", Can.MANAGE_SETTINGS, "settings", ("/settings/",)),
 ]
 
 STARTS = [
@@ -45,10 +49,16 @@ STARTS = [
 
 def context(request: HttpRequest) -> dict[str, Any]:
     signed_in = hasattr(request, "user") and request.user.is_authenticated
+    may = {can for can in Can if signed_in and actor_of(request).can(can)}
+    menu = [item for item in MENU if item.permission in may]
     return {
         "simulated": settings.SIMULATED,
-        "menu": [item for item in MENU if signed_in and actor_of(request).can(item.permission)],
-        "may": {can.name.lower() for can in Can if signed_in and actor_of(request).can(can)},
+        "may": {can.name.lower() for can in may},
+        "menu": menu,
+        # The last that fits, because lodging's address starts with that of the cases.
+        "here": next(
+            (item for item in reversed(menu) if request.path.startswith(item.covers)), None
+        ),
     }
 
 

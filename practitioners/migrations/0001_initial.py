@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 import core.fields
 import core.validators
-import practitioners.models
+import practitioners.models.practitioner
 
 
 class Migration(migrations.Migration):
@@ -35,6 +35,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(blank=True, max_length=200)),
+                (
+                    "former_names",
+                    practitioners.models.practitioner.FormerNamesField(blank=True, default=list),
+                ),
                 (
                     "profession",
                     models.CharField(
@@ -103,7 +107,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="A date, or a year.",
                         max_length=10,
-                        validators=[practitioners.models.validate_birth],
+                        validators=[practitioners.models.practitioner.validate_birth],
                     ),
                 ),
                 (
@@ -216,6 +220,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Spelling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("clue", core.fields.KeyField(max_length=200)),
+                ("word", core.fields.KeyField(max_length=200)),
+            ],
+            options={
+                "indexes": [models.Index(fields=["clue", "word"], name="spelling_by_clue")],
+            },
         ),
         migrations.AddIndex(
             model_name="practitioner",
@@ -342,6 +362,13 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="practitioner_birth_date_shaped",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="practitioner",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("merged_into", models.F("id")), _negated=True),
+                name="practitioner_not_own_duplicate",
             ),
         ),
         migrations.AddIndex(
