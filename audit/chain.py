@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import json
+import re
 from datetime import UTC
 from typing import NamedTuple
 
@@ -29,7 +30,8 @@ def read_key() -> bytes:
 
 
 def digest(salt: str, content: str) -> str:
-    return hashlib.sha256(f"{salt}{content}".encode()).hexdigest()
+    # The length marks where the salt ends, so that text cannot be moved from one to the other.
+    return hashlib.sha256(f"{len(salt)}:{salt}{content}".encode()).hexdigest()
 
 
 def signature(key: bytes, event: Event) -> str:
@@ -44,13 +46,15 @@ def extend(key: bytes, head: Head, event: Event) -> Head:
     return Head(position, _mac(key, head.link, position, event.pk, event.signature))
 
 
-def read_head() -> Head:
-    position, _, link = settings.HOME.read(_head_file()).partition(" ")
-    return Head(int(position), link) if position else Head()
-
-
-def has_head() -> bool:
-    return bool(settings.HOME.read(_head_file()))
+def read_head() -> Head | None:
+    """None if the file is lost or damaged."""
+    try:
+        text = settings.HOME.read(_head_file())
+    except UnicodeDecodeError:
+        return None
+    if found := re.fullmatch(r"(\d{1,18}) ([0-9a-f]{64})", text, re.ASCII):
+        return Head(int(found[1]), found[2])
+    return Head() if text == "0" else None
 
 
 def write_head(head: Head) -> None:

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from typing import Any, Self
 
 from django.db import models
@@ -124,5 +125,28 @@ class Detail(models.Model):
 
     @property
     def values(self) -> dict[str, Any]:
-        values: dict[str, Any] = json.loads(self.content)
-        return values
+        """Content that was tampered with is shown as it stands, and `verify` names it."""
+        with suppress(ValueError, RecursionError):
+            values = json.loads(self.content)
+            json.dumps(values, allow_nan=False, ensure_ascii=False).encode()  # or no page could
+            if isinstance(values, dict):
+                return values
+        return {"unreadable": self.content}
+
+
+class BulkRowQuerySet(models.QuerySet["BulkRow"]):
+    def visible_to(self, actor: Actor) -> Self:
+        return self if actor.can(Can.VIEW_AUDIT) else self.none()
+
+
+class BulkRow(models.Model):
+    """One subject's values in a bulk job, kept apart so that the trail stays quick to read."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="rows")
+    subject = models.CharField(max_length=150)
+    content = models.TextField()
+
+    objects = BulkRowQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Row of event {self.event_id}"

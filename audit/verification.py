@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from audit import chain
-from audit.models import Event
+from audit.models import BulkRow, Detail, Event
+from audit.services import kept_digest
 
 # An event is unsealed for a moment after its commit, and until the next sweep after a crash.
 SEALING_GRACE = timedelta(minutes=1)
@@ -16,6 +17,9 @@ SEALING_GRACE = timedelta(minutes=1)
 def problems() -> Iterator[str]:
     # Read first: the head only moves on, so every event up to it must be in what follows.
     key, kept = chain.read_key(), chain.read_head()
+    if kept is None:
+        yield "The audit chain's head in the home is lost or damaged, so a cut end would not show."
+        kept = chain.Head()
     events = Event.objects.select_related("detail")
     previous = chain.Head()
     for event in events.exclude(position=None).order_by("position").iterator():
@@ -30,8 +34,6 @@ def problems() -> Iterator[str]:
         previous = head
     if previous.position < kept.position:
         yield f"{_events(previous.position + 1, kept.position)} cut from the end."
-    if not chain.has_head():
-        yield "The home has lost the audit chain's head, so a cut end would not show."
     for event in events.filter(position=None).iterator():
         yield from _content_problems(key, event)
         if event.at < timezone.now() - SEALING_GRACE:
@@ -39,6 +41,18 @@ def problems() -> Iterator[str]:
     copies = Event.objects.values("signature").annotate(n=Count("pk"), first=Min("pk"))
     for copied in copies.filter(n__gt=1):
         yield f"Audit event {copied['first']} was copied."
+    yield from _bulk_problems()
+
+
+def _bulk_problems() -> Iterator[str]:
+    in_bulk = Q(event__in=Event.objects.filter(subject="")) | Q(
+        event__in=BulkRow.objects.values("event")
+    )
+    for detail in Detail.objects.filter(in_bulk).order_by("pk"):
+        values, rows = detail.values, BulkRow.objects.filter(event=detail.pk).order_by("pk")
+        expected = values.get("digest") if values.get("rows_kept") else kept_digest([])
+        if kept_digest(rows.values_list("subject", "content").iterator()) != expected:
+            yield f"The rows kept with audit event {detail.pk} were edited or removed."
 
 
 def _content_problems(key: bytes, event: Event) -> Iterator[str]:

@@ -30,6 +30,7 @@ def main() -> None:
 def run(arguments: list[str]) -> str | None:
     """Returns the cause, if the command fails."""
     try:
+        _require_text(arguments)
         django.setup()
         _dispatch(*arguments)
     except (Refused, management.CommandError, ImproperlyConfigured) as error:
@@ -38,6 +39,8 @@ def run(arguments: list[str]) -> str | None:
         return "\n".join(error.messages)
     except DatabaseError as error:
         return f"The database refused: {error}"
+    except UnicodeError as error:
+        return f"The input is not UTF-8 text: {error}."
     except BrokenPipeError:
         # The reader has seen enough, as with `forewarn export audit | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -48,12 +51,20 @@ def run(arguments: list[str]) -> str | None:
     return None
 
 
+def _require_text(arguments: list[str]) -> None:
+    for argument in arguments:
+        if (readable := argument.encode(errors="replace").decode()) != argument:
+            raise Refused(f"The argument {readable!r} is not UTF-8 text.")
+
+
 def _dispatch(name: str = "help", *arguments: str) -> None:
     ours = sorted(name for name, app in management.get_commands().items() if app == "operations")
     if name in ours:
         management.call_command(name, *arguments)
+    elif name == "createsuperuser":
+        raise Refused("Forewarn has no superuser. Run `forewarn adduser NAME --role ROLE`.")
     elif name in {"help", "--help", "-h"} and not arguments:
-        lines = [f"  {n:<10}{management.load_command_class('operations', n).help}" for n in ours]
+        lines = [f"  {n:<16}{management.load_command_class('operations', n).help}" for n in ours]
         sys.stdout.write("\n".join(["Usage: forewarn COMMAND [--help]", "", *lines, ""]))
     else:
         management.execute_from_command_line(["forewarn", name, *arguments])

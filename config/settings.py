@@ -43,6 +43,7 @@ def _url(name: str, *schemes: str) -> str:
 
 
 INSTALLED_APPS = [
+    "operations",  # first, so that its commands replace Django's
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -64,7 +65,6 @@ INSTALLED_APPS = [
     "episodes",
     "scoring",
     "interventions",
-    "operations",
 ]
 
 MIDDLEWARE = [
@@ -132,8 +132,12 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if not SIMULATED and (REDIS_URL := _url("REDIS_URL", "redis", "rediss")):
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
-    _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    # A request waits for its message to be sent, so a Redis that has stalled must not be awaited.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_connect_timeout": 2,
+        "socket_timeout": 2,
+        "max_retries": 0,
+    }
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "core.broker:Transport"
@@ -143,11 +147,15 @@ else:
         "control_folder": str(HOME.queue / "control"),
         "polling_interval": 0.02,
     }
-    _cache = {
+
+# It holds the sign-in limits, so it is in the home: signing in must not depend on the broker.
+CACHES = {
+    "default": {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
         "LOCATION": str(HOME.path / "cache"),
+        "OPTIONS": {"MAX_ENTRIES": 10_000},  # beyond this, limits are forgotten at random
     }
-CACHES = {"default": {**_cache, "KEY_PREFIX": "forewarn"}}
+}
 
 # Long jobs have a queue of their own, so that they never delay a rescore.
 SCORES_QUEUE = "forewarn-scores"

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
+from django.apps import apps
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import DateField, Lookup, Model, QuerySet, TextField
 from django.db.models.functions import Cast
 
 ROWS_IN_A_STATEMENT = 500
+ANALYZED_FROM = 1_000
 
 T = TypeVar("T")
 Row = Sequence[Any]
@@ -92,6 +94,15 @@ def update(model: type[Model], fields: Sequence[str], rows: Sequence[Row]) -> No
         assignments = ", ".join(f"{column} = %s" for column in _columns(model, fields))
         with connection.cursor() as cursor:
             cursor.executemany(f"UPDATE {_table(model)} SET {assignments} WHERE id = %s", rows)  # noqa: S608
+
+
+def analyze() -> None:
+    """Tell the query planner what a bulk job has made of the tables."""
+    with connection.cursor() as cursor:
+        for model in apps.get_models():
+            # SQLite would go on taking a small table for small, however it grew.
+            if model._base_manager.all()[ANALYZED_FROM - 1 :].exists():
+                cursor.execute(f"ANALYZE {_table(model)}")
 
 
 def _table(model: type[Model]) -> str:

@@ -23,7 +23,7 @@ class DiagnosesField(CodeListField):
 
 
 class DrugsField(CodeListField):
-    """Null is missing, and an empty list, which a file spells `none`, is no drugs."""
+    """Null is missing, and an empty list, which may be spelt `none`, is no drugs."""
 
     def clean_code(self, code: str) -> str:
         if not re.fullmatch(
@@ -31,3 +31,9 @@ class DrugsField(CodeListField):
         ):
             raise ValidationError(f"{quoted(code)} is not an ATC code.")
         return code.upper()
+
+    def to_python(self, value: Any) -> list[str] | None:
+        typed = [value] if isinstance(value, str) else value or []
+        if [code.strip().lower() for code in typed] == [NO_DRUGS]:
+            return []
+        return super().to_python(value)

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from core.dates import parse_day
-from core.fields import CodeListField
+from core.fields import SEPARATOR, CodeListField
 from core.validators import not_one_of, quoted
 from episodes.fields import NO_DRUGS, DrugsField
 
@@ -42,7 +42,9 @@ def stored(field: "models.Field[Any, Any]", value: Any) -> Any:
 def _parser(field: "models.Field[Any, Any]") -> Callable[[str], Any]:
     match field:
         case DrugsField():
-            return lambda text: [] if text.lower() == NO_DRUGS else field.to_python(text) or None
+            return lambda text: (
+                field.to_python(text) if text.replace(SEPARATOR, "").strip() else None
+            )
         case CodeListField():
             return field.to_python
         case models.DateField():

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
-from audit.models import About, Event
+from audit.models import About, BulkRow, Event
 from complaints.models import Complaint, Respondent
 from core.permissions import Actor
 from episodes.models import Episode
@@ -67,5 +67,8 @@ EXPORTS = {
             *("id", "position", "at", "actor", "verb", "about", "subject", "detail", "link"),
             detail="detail__content",
         ),
+    ),
+    "audit-rows": Export(
+        None, BulkRow.objects.visible_to, _columns("event", "subject", "detail", detail="content")
     ),
 }

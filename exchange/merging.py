@@ -24,7 +24,13 @@ class Differences:
     fields: list[str]
     new: dict[Any, Row] = field(default_factory=dict)
     changed: dict[Any, Row] = field(default_factory=dict)
+    before: dict[Any, Row] = field(default_factory=dict)  # the changed rows, as they were
     replaced: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
+
+    def overwritten(self, key: Row) -> dict[str, Any]:
+        """What changed in a row, as the audit trail has it."""
+        values = zip(self.fields, self.before[key], self.changed[key], strict=False)
+        return {name: {"from": old, "to": new} for name, old, new in values if old != new}
 
     def as_bytes(self) -> Iterator[bytes]:
         for rows in (self.new, self.changed):
@@ -68,6 +74,7 @@ class Merge:
                 found.new[key] = row
             elif old[:-1] != row:
                 found.changed[key] = (*row, old[-1])
+                found.before[key] = old
                 for name, before, after in zip(self.fields, old, row, strict=False):
                     if before != after:
                         found.replaced[name].append(before)

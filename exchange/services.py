@@ -8,8 +8,10 @@ from django.db import transaction
 from audit import reads
 from audit import services as audit
 from audit.models import Verb
+from core import bulk
 from core.permissions import Actor, Can, require
 from exchange import sheet as sheets
+from exchange.auditing import record_changes
 from exchange.exports import EXPORTS
 from exchange.formats import FORMATS
 from exchange.loading import LOADS
@@ -28,6 +30,10 @@ class Outcome:
     def refused(self) -> int:
         return len({problem.row for problem in self.problems})
 
+    @property
+    def is_large(self) -> bool:
+        return self.new + self.changed >= bulk.ANALYZED_FROM
+
 
 def ingest(
     *, actor: Actor, kind: str, path: Path, dry_run: bool = False, skip_invalid: bool = False
@@ -40,16 +46,20 @@ def ingest(
         load = LOADS[kind](sheet)
         unchanged = len(sheet.numbers) - load.new - load.changed
         outcome = Outcome(load.new, load.changed, unchanged, sorted(sheet.problems))
-        if (load.new or load.changed) and not dry_run and (skip_invalid or not sheet.problems):
-            load.write()
-            detail = {
-                "file": path.name,
-                "new": outcome.new,
-                "changed": outcome.changed,
-                "refused": outcome.refused,
-                "digest": audit.rows_digest(b for d in load.differences for b in d.as_bytes()),
-            }
-            audit.record(actor, Verb.FILE_IMPORTED, layout.about, "", detail)
+        if dry_run or (sheet.problems and not skip_invalid) or not (load.new or load.changed):
+            return outcome
+        load.write()
+        detail = {
+            "file": path.name,
+            "new": outcome.new,
+            "changed": outcome.changed,
+            "refused": outcome.refused,
+            "digest": audit.rows_digest(b for d in load.differences for b in d.as_bytes()),
+        }
+        audit.record(actor, Verb.FILE_IMPORTED, layout.about, "", detail)
+        record_changes(actor, layout.about, load.differences, path.name)
+    if outcome.is_large:
+        bulk.analyze()
     return outcome
 
 

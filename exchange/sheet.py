@@ -137,6 +137,9 @@ def _add(
     sheet.numbers += [number for number, _ in chunk]
     for place, (_, row) in enumerate(chunk, start):
         if len(row) != width or width != len(places):
+            # Some programs drop a blank last cell. Any shorter, and the row was cut off.
+            if len(row) < width - 1:
+                sheet.refuse(place, "", f"The row ends after {len(row)} of its {width} cells.")
             row += [""] * (width - len(row))
             if any(cell.strip() for n, cell in enumerate(row) if n not in places.values()):
                 sheet.refuse(place, "", "A cell has no heading. Put text with a comma in quotes.")

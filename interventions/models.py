@@ -1,4 +1,5 @@
-from typing import Self
+import json
+from typing import Any, Self
 
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
@@ -7,10 +8,12 @@ from django.db.models import Case, Q, Value, When
 from django.urls import reverse
 from django.utils import timezone
 
-from complaints.models import Respondent
+from audit.services import rows_digest
+from complaints.models import Complaint, Respondent
 from core.models import not_blank, one_of
 from core.permissions import Actor, Can
 from interventions.rule import Standing
+from practitioners.models import Practitioner
 from scoring.engine.card import Kind
 from scoring.engine.tiers import EPISODE_TIERS, PRACTITIONER_TIERS, TIERS
 from scoring.models import AboutSubject, Pattern, Version, describe
@@ -61,25 +64,34 @@ class Evidence(models.Model):
 EVIDENCE_FIELDS = [field.attname for field in Evidence._meta.fields]
 
 
+def _resting_on(complaint_ids: models.QuerySet[Any]) -> Q:
+    """The flags that have had one of these in their evidence, or for whose subject one counts."""
+    counted = Respondent.objects.counted().filter(complaint__in=complaint_ids)
+    grounds = Ground.objects.filter(complaint__in=complaint_ids)
+    return Q(practitioner__in=counted.practitioner_ids()) | Q(pk__in=grounds.values("flag"))
+
+
 class FlagQuerySet(models.QuerySet["Flag"]):
     def visible_to(self, actor: Actor) -> Self:
-        """In queue order. A flag on someone with a restricted case is for those who may see it."""
+        """In queue order. A flag that rests on a hidden case is for those who may see that case."""
         flags = self.order_by("-priority", "id")
         if not actor.can(Can.VIEW_FLAGS):
             return flags.none()
         for kind, table in TABLES.items():
             if not actor.can(table.permission):
                 flags = flags.filter((kind, None))
-        hidden = Q(practitioner__in=Respondent.objects.hidden_from(actor).practitioner_ids())
-        # Two cases with no supervisor in common must not leave a flag with nobody. Each one's
-        # supervisors get it, without the words that might describe the other case.
-        own = Respondent.objects.filter(complaint__named_staff__username=actor.username)
-        if not actor.can(Can.DECIDE_PRACTITIONER_FLAGS):
-            own = own.none()
-        return flags.filter(~hidden | Q(practitioner__in=own.practitioner_ids())).annotate(
-            withheld=Case(When(hidden, then=True), default=False),
+        flags = flags.exclude(practitioner__in=Practitioner.objects.in_conflict_with(actor))
+        hidden = _resting_on(Complaint.objects.hidden_from(actor))
+        flags = flags.annotate(withheld=Case(When(hidden, then=True), default=False))
+        shown = Q(withheld=False)
+        if actor.can(Can.DECIDE_PRACTITIONER_FLAGS):
+            # Two cases with no supervisor in common must not leave a flag with nobody. Each one's
+            # supervisors get it, without the words that might describe the other case.
+            own = Complaint.objects.visible_to(actor).filter(named_staff__username=actor.username)
+            shown |= _resting_on(own.values("pk"))
+        return flags.filter(shown).annotate(
             hold_note=Case(
-                When(hidden & ~Q(held_because=""), then=Value(WITHHELD)),
+                When(Q(withheld=True) & ~Q(held_because=""), then=Value(WITHHELD)),
                 default="held_because",
                 output_field=models.TextField(),
             ),
@@ -150,6 +162,19 @@ class Flag(AboutSubject, Evidence):
         return self.status == Status.OPEN
 
 
+class Ground(models.Model):
+    """A complaint that is in a flag's evidence, or once was."""
+
+    flag = models.ForeignKey(Flag, models.PROTECT, db_index=False, related_name="+")
+    complaint = models.ForeignKey(Complaint, models.PROTECT, db_index=False, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="ground_once", fields=["complaint", "flag"])]
+
+    def __str__(self) -> str:
+        return f"Ground of flag {self.flag_id}"
+
+
 class Decision(Evidence):
     """What a person decided, with the evidence exactly as it was before them."""
 
@@ -165,6 +190,17 @@ class Decision(Evidence):
 
     def __str__(self) -> str:
         return f"Decision on {self.flag}"
+
+    @property
+    def digest(self) -> str:
+        """Its audit event holds this, which ties the one to the other."""
+        flag = self.flag
+        parts = [
+            *(flag.pk, flag.practitioner_id, flag.episode_id, flag.tier),
+            *(self.pk, self.outcome, self.reason, self.decided_by_id, self.decided_at.timestamp()),
+            *(getattr(self, name) for name in EVIDENCE_FIELDS),
+        ]
+        return rows_digest([json.dumps(parts).encode()])
 
     @property
     def shown_reason(self) -> str:

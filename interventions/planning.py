@@ -22,6 +22,8 @@ from scoring.models import Version
 from scoring.subjects import leading_card
 
 FOLLOW_UP_WINDOW = timedelta(days=30)
+PATIENT_DIED = "The patient has died."
+MERGED = "This record was merged into another, which is scored in its place."
 
 
 @dataclass(frozen=True)
@@ -29,22 +31,31 @@ class Plan:
     subject_id: int
     before: Flag | None
     after: Flag
-    patient_died: bool
+    bar: str  # why the flag is held whatever its score, if it is
 
     @property
     def held(self) -> bool:
-        return self.patient_died or self.after.score_tier != self.after.tier
+        return bool(self.bar) or self.after.score_tier != self.after.tier
+
+    @property
+    def new_complaints(self) -> set[int]:
+        return set(self.after.complaint_ids) - set(self.before.complaint_ids if self.before else ())
 
     @property
     def changes_anything(self) -> bool:
         return (
             self.before is None
             or self.held != bool(self.before.held_because)
+            or self.bar != bar_in(self.before.held_because)
             or any(
                 getattr(self.before, f) != getattr(self.after, f)
                 for f in ["tier", *EVIDENCE_FIELDS]
             )
         )
+
+
+def bar_in(held_because: str) -> str:
+    return held_because if held_because in {PATIENT_DIED, MERGED} else ""
 
 
 def plan(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
@@ -61,6 +72,7 @@ def _plans(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
     ids = sorted({*tiered, *open_flags})
     decided = _last_decisions(kind, ids)
     died, left_long_ago = _beyond_follow_up(calculation, ids)
+    bars = dict.fromkeys(died, PATIENT_DIED) | dict.fromkeys(calculation.merged_into, MERGED)
 
     all_rows = np.searchsorted(calculation.timeline.ids, ids)
     for version, led in leads.items():
@@ -74,14 +86,14 @@ def _plans(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
                 now,
                 open_in=before.tier if before else None,
                 decided=decided.get(pk),
-                may_open=pk not in died and pk not in left_long_ago,
+                may_open=pk not in bars and pk not in left_long_ago,
             )
             if tier:
                 after = copy(before) if before else Flag(**{f"{kind}_id": pk})
                 after.tier, after.version, after.pattern_id = tier, version, int(pattern_ids[row])
                 after.score, after.score_max = result[:2] if result else (None, None)
                 after.score_tier, after.complaint_ids = now.tier, sorted(now.complaints)
-                yield Plan(pk, before, after, pk in died)
+                yield Plan(pk, before, after, bars.get(pk, ""))
 
 
 def _leads(calculation: Calculation) -> dict[Version, Mask]:

@@ -28,5 +28,6 @@ def decide_flag(*, actor: User, flag_id: int, revision: int, outcome: str, reaso
     flag.status = outcome
     flag.save(update_fields=["status"])
     detail |= {"flag": flag.pk, "queue": flag.tier, str(flag.version): flag.score_in_words}
+    detail["digest"] = decision.digest
     audit.record(actor, Verb.FLAG_DECIDED, About(flag.kind), flag.subject_key, detail)
     return flag

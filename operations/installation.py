@@ -30,7 +30,7 @@ def install() -> None:
         }.items():
             if not home.read(name):
                 home.write(name, value)
-        if not chain.has_head() and not Event.objects.exists():
+        if chain.read_head() is None and not Event.objects.exists():
             chain.write_head(chain.Head())
         Agency.objects.get_or_create(pk=1)
         install_published_cards(actor=OPERATOR)

@@ -35,9 +35,13 @@ def listen(bind: str) -> socket.socket:
         raise Refused(f"--bind takes HOST:PORT, as in {DEFAULT_BIND}.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=1024)
+        listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         raise Refused(f"Cannot listen on {bind}: {error.strerror}.") from None
+    # gunicorn sets this too late for a connection that was waiting for it, on which every
+    # answer's body would then wait 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def url_of(listener: socket.socket) -> str:

@@ -6,10 +6,12 @@ from django.db import transaction
 
 from audit import verification as trail
 from audit.models import Event
+from core import triggers
+from interventions import verification as decisions
 from interventions.planning import plan
 from scoring import subjects
+from scoring import verification as scores
 from scoring.engine.card import Kind
-from scoring.verification import compare
 
 
 @dataclass
@@ -21,7 +23,13 @@ class Findings:
 
 
 def verify() -> Findings:
-    findings = Findings(list(trail.problems()), Event.objects.count())
+    problems = [
+        *(f"The database's trigger {name} is missing or off." for name in triggers.missing()),
+        *trail.problems(),
+        *decisions.problems(),
+        *scores.problems(),
+    ]
+    findings = Findings(problems, Event.objects.count())
     for kind in Kind:
         for batch in subjects.every_batch(kind):
             _verify_batch(kind, batch, findings)
@@ -30,7 +38,7 @@ def verify() -> Findings:
 
 @transaction.atomic
 def _verify_batch(kind: Kind, batch: range, findings: Findings) -> None:
-    comparison = compare(kind, batch)
+    comparison = scores.compare(kind, batch)
     ids = comparison.calculation.timeline.ids
     waiting = set(ids[comparison.waiting].tolist())
     plans = plan(comparison.calculation, comparison.pattern_ids)

@@ -1,6 +1,7 @@
 """Reads a batch of subjects' records and puts them through the engine. Writes nothing."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -12,9 +13,11 @@ from django.db.models import Func
 from django.utils import timezone
 
 from complaints.models import Respondent
+from complaints.vocabulary import UNKNOWN_ISSUE
 from core import bulk
+from core.fields import SEPARATOR
 from scoring.engine import tiers
-from scoring.engine.calendar import Integers
+from scoring.engine.calendar import Days, Integers
 from scoring.engine.card import Kind
 from scoring.engine.columns import Column, Facts
 from scoring.engine.episodes import EPISODE_FIELDS, EpisodeTimeline
@@ -22,7 +25,7 @@ from scoring.engine.points import Scores, score
 from scoring.engine.practitioners import PROFILE_FIELDS, REGISTER_FIELDS, PractitionerTimeline
 from scoring.engine.timeline import Timeline
 from scoring.models import Version
-from scoring.subjects import TABLES
+from scoring.subjects import TABLES, merges
 
 RESULT_FIELDS = ["score", "score_max", "tier", "may_reach"]
 Result = tuple[int, int, str, str]
@@ -41,6 +44,7 @@ class Calculation:
     patterns: Facts
     pattern_of: Integers
     scores: dict[Version, Scores]
+    merged_into: dict[int, int]
 
     @cached_property
     def ids(self) -> list[int]:
@@ -86,10 +90,11 @@ def calculate(
     ids: Collection[int],
     *,
     on: date | None = None,
+    days: Days | None = None,
     versions: Sequence[Version] = (),
     lock: bool = False,
 ) -> Calculation:
-    """By the active versions and as of today, unless told otherwise.
+    """By the active versions and as of today, unless told otherwise. `days` has one for each row.
 
     With `lock`, all else is read after the subjects are locked. Of two rescores of one subject,
     the one that writes last has therefore also read last.
@@ -102,25 +107,38 @@ def calculate(
     else:
         records = bulk.read_columns(subjects, EPISODE_FIELDS)
     on = on or timezone.localdate()
+    as_of = np.datetime64(on) if days is None else days
+    merged_into = merges(ids) if kind is Kind.PRACTITIONER else {}
     timeline = (
-        PractitionerTimeline(records, _complaints(ids), np.datetime64(on))
+        PractitionerTimeline(records, _complaints(ids), as_of, list(merged_into))
         if kind is Kind.PRACTITIONER
-        else EpisodeTimeline(records, np.datetime64(on))
+        else EpisodeTimeline(records, as_of)
     )
     versions = versions or list(Version.objects.active().filter(scorecard__kind=kind))
     names = {name for version in versions for name in version.card.facts}
     patterns, pattern_of = timeline.facts(names).patterns()
     scores = {version: score(version.card, patterns) for version in versions}
-    return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores)
+    return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores, merged_into)
 
 
 def _complaints(ids: Collection[int]) -> dict[str, list[Any]]:
-    fields = {
-        "id": "complaint",
-        "practitioner": "person",
-        "received": "complaint__received",
-        "issues": "issues",
-    }
     counted = Respondent.objects.counted().about(ids).order_by()
-    columns = bulk.read_columns(counted, list(fields.values()))
-    return {name: columns[field] for name, field in fields.items()}
+    fields = ["complaint", "person", "complaint__received", "issues", "practitioner"]
+    rows = _once_each(bulk.read(counted, fields))
+    names = ["id", "practitioner", "received", "issues"]
+    return {name: [row[place] for row in rows] for place, name in enumerate(names)}
+
+
+def _once_each(rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """A complaint that names several records of one person counts once, with all their issues."""
+    through_merge = {complaint for complaint, person, _, _, record in rows if record != person}
+    plain = [row for row in rows if row[0] not in through_merge]
+    others = (row for row in rows if row[0] in through_merge)
+    listed = defaultdict(list)
+    # The kept record comes first, so that the primary issue does not hang on the order of entry.
+    for *part, issues, _ in sorted(others, key=lambda row: (row[4] != row[1], row[4])):
+        listed[tuple(part)].append(issues)
+    return plain + [
+        (*part, SEPARATOR.join(sorted(lists, key=lambda issues: issues == UNKNOWN_ISSUE)))
+        for part, lists in listed.items()
+    ]

@@ -4,6 +4,7 @@ Most subjects share their pattern of facts with many others, so the points are s
 each pattern, and a subject's history needs only one narrow row for each change.
 """
 
+import hashlib
 import json
 from collections.abc import Collection
 from functools import lru_cache
@@ -13,6 +14,7 @@ from django.db import models
 from django.db.models import F, Max, Q
 from django.utils import timezone
 
+from complaints.models import Complaint
 from core.models import one_of
 from core.permissions import Actor, Can
 from episodes.models import Episode
@@ -28,6 +30,8 @@ class Cause(models.TextChoices):
     REGISTER = "register", "Register entry saved"
     COMPLAINT_LODGED = "complaint_lodged", "Complaint lodged"
     COMPLAINT_CHANGED = "complaint_changed", "Complaint corrected or excluded"
+    MERGE = "merge", "Records merged"
+    MERGE_UNDONE = "merge_undone", "Merge undone"
     EPISODE = "episode", "Episode saved"
     IMPORT = "import", "File imported"
     TIME = "time", "Time passed"
@@ -100,7 +104,11 @@ class Activation(models.Model):
 
 
 class Pattern(models.Model):
-    """One combination of facts, as JSON. It names nobody."""
+    """One combination of facts, as JSON.
+
+    A stay's diagnoses and results can single out its patient, so `facts` can be overwritten, to
+    erase them. The digest cannot, and shows any such change.
+    """
 
     digest = models.CharField(max_length=32)
     facts = models.TextField()
@@ -109,7 +117,11 @@ class Pattern(models.Model):
         constraints = [models.UniqueConstraint(name="pattern_once", fields=["digest"])]
 
     def __str__(self) -> str:
-        return self.facts
+        return f"Pattern {self.pk}"
+
+    @staticmethod
+    def digest_of(facts: str) -> str:
+        return hashlib.blake2b(facts.encode(), digest_size=16).hexdigest()
 
 
 class Points(models.Model):
@@ -219,6 +231,21 @@ class Snapshot(AboutSubject):
 
     def __str__(self) -> str:
         return f"Snapshot {self.pk}"
+
+
+class Counted(models.Model):
+    """A complaint that has fed a practitioner's stored score, whether or not it still does."""
+
+    practitioner = models.ForeignKey(Practitioner, models.PROTECT, db_index=False, related_name="+")
+    complaint = models.ForeignKey(Complaint, models.PROTECT, db_index=False, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="counted_once", fields=["practitioner", "complaint"])
+        ]
+
+    def __str__(self) -> str:
+        return f"Counted complaint {self.pk}"
 
 
 class PendingQuerySet(models.QuerySet["Pending"]):

@@ -17,7 +17,7 @@ from practitioners.models import Practitioner
 from scoring import tasks
 from scoring.engine.card import Kind
 from scoring.models import Activation, Cause, Pending
-from scoring.subjects import BATCH_SIZE, TABLES
+from scoring.subjects import BATCH_SIZE, TABLES, merges, with_related
 
 
 def owe_rescore(kind: Kind, ids: Iterable[int | None], cause: Cause) -> None:
@@ -28,8 +28,13 @@ def owe_rescore(kind: Kind, ids: Iterable[int | None], cause: Cause) -> None:
         transaction.on_commit(partial(tasks.ring, pending))
 
 
+def _owe_for_practitioners(ids: Iterable[int | None], cause: Cause) -> None:
+    """A duplicate's kept record too, because that is where its complaints count."""
+    owe_rescore(Kind.PRACTITIONER, with_related(Kind.PRACTITIONER, set(filter(None, ids))), cause)
+
+
 def _owe_for_respondents(respondents: QuerySet[Respondent], cause: Cause) -> None:
-    owe_rescore(Kind.PRACTITIONER, respondents.values_list("practitioner", flat=True), cause)
+    _owe_for_practitioners(respondents.values_list("practitioner", flat=True), cause)
 
 
 def _owe_for_patients(patient_ids: Collection[str], cause: Cause) -> None:
@@ -38,9 +43,18 @@ def _owe_for_patients(patient_ids: Collection[str], cause: Cause) -> None:
     owe_rescore(Kind.EPISODE, stays.values_list("pk", flat=True), cause)
 
 
+@receiver(pre_save, sender=Practitioner)
+def practitioner_changing(instance: Practitioner, **_: Any) -> None:
+    if instance.pk:
+        before, after = merges([instance.pk]).get(instance.pk), instance.merged_into_id
+        cause = Cause.REGISTER if before == after else Cause.MERGE if after else Cause.MERGE_UNDONE
+        owe_rescore(Kind.PRACTITIONER, [instance.pk, before, after], cause)
+
+
 @receiver(post_save, sender=Practitioner)
-def practitioner_saved(instance: Practitioner, **_: Any) -> None:
-    owe_rescore(Kind.PRACTITIONER, [instance.pk], Cause.REGISTER)
+def practitioner_added(instance: Practitioner, created: bool, **_: Any) -> None:
+    if created:
+        owe_rescore(Kind.PRACTITIONER, [instance.pk], Cause.REGISTER)
 
 
 @receiver(post_save, sender=Complaint)
@@ -63,7 +77,7 @@ def respondent_leaving_practitioner(instance: Respondent, **_: Any) -> None:
 @receiver([post_save, post_delete], sender=Respondent)
 def respondent_changed(instance: Respondent, created: bool = False, **_: Any) -> None:
     cause = Cause.COMPLAINT_LODGED if created else Cause.COMPLAINT_CHANGED
-    owe_rescore(Kind.PRACTITIONER, [instance.practitioner_id], cause)
+    _owe_for_practitioners([instance.practitioner_id], cause)
 
 
 @receiver(pre_save, sender=Episode)

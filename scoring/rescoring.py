@@ -1,6 +1,5 @@
 """Stores a batch's scores. A snapshot is appended only where the facts have changed."""
 
-import hashlib
 from collections.abc import Collection
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -17,7 +16,8 @@ from scoring import subjects
 from scoring.calculation import RESULT_FIELDS, Calculation, calculate
 from scoring.engine.calendar import Integers
 from scoring.engine.card import Kind
-from scoring.models import Cause, Pattern, Points, Run, Snapshot, Version, describe
+from scoring.engine.practitioners import PractitionerTimeline
+from scoring.models import Cause, Counted, Pattern, Points, Run, Snapshot, Version, describe
 from scoring.signals import rescored
 
 MOST_REMEMBERED = 100_000
@@ -74,6 +74,9 @@ class Rescorer:
                 subject_ids.tolist(), patterns.tolist(), next_changes[changed], repeat(run.pk)
             )
             bulk.insert(Snapshot, [kind, "pattern", "next_change", "run"], rows)
+            if isinstance(calculation.timeline, PractitionerTimeline):
+                counted = calculation.timeline.counted(changed)
+                bulk.insert(Counted, ["practitioner", "complaint"], counted, skip_existing=True)
             _audit(calculation, np.flatnonzero(changed), patterns, cause)
         rescored.send(Rescorer, calculation=calculation, pattern_ids=pattern_ids, cause=cause)
         return int(changed.sum())
@@ -85,7 +88,7 @@ class Rescorer:
         known, rows = self._pattern_ids, calculation.pattern_rows
         new = [n for n, row in enumerate(rows) if row not in known]
         texts = [calculation.facts_json(n) for n in new]
-        digests = [hashlib.blake2b(text.encode(), digest_size=16).hexdigest() for text in texts]
+        digests = [Pattern.digest_of(text) for text in texts]
         # Sorted, so that two workers who insert the same rows cannot deadlock.
         patterns = sorted(zip(digests, texts, strict=True))
         bulk.insert(Pattern, ["digest", "facts"], patterns, skip_existing=True)
@@ -102,19 +105,24 @@ class Rescorer:
 
 
 def _audit(calculation: Calculation, rows: Integers, pattern_ids: Integers, cause: Cause) -> None:
-    about, ids = About(calculation.kind), calculation.timeline.ids[rows]
-    common = {"cause": cause.label, "as_of": calculation.on}
-    if len(rows) > audit.BULK_FROM:
-        digest = audit.rows_digest([ids.tobytes(), pattern_ids.tobytes()])
-        audit.record(
-            SYSTEM, Verb.SCORED, about, "", {**common, "rows": len(rows), "digest": digest}
-        )
-        return
-    keys = subjects.keys(calculation.kind, ids.tolist())
-    details = {keys[pk]: dict(common) for pk in ids.tolist()}
+    audit.record_batch(
+        SYSTEM,
+        Verb.SCORED,
+        About(calculation.kind),
+        size=len(rows),
+        details=lambda: _scores_in_words(calculation, rows),
+        common={"cause": cause.label, "as_of": calculation.on},
+        packed=[calculation.timeline.ids[rows].tobytes(), pattern_ids.tobytes()],
+    )
+
+
+def _scores_in_words(calculation: Calculation, rows: Integers) -> audit.Details:
+    ids = calculation.timeline.ids[rows].tolist()
+    keys = subjects.keys(calculation.kind, ids)
+    details: dict[str, dict[str, str]] = {keys[pk]: {} for pk in ids}
     for version in calculation.scores:
         results = calculation.results(version, calculation.pattern_of[rows])
         for detail, result in zip(details.values(), results, strict=True):
             if result:
                 detail[str(version)] = describe(*result[:3])
-    audit.record_each(SYSTEM, Verb.SCORED, about, details)
+    return details.items()

@@ -5,16 +5,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Window
+from django.db.models import Value, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from complaints.models import Respondent
+from complaints.models import Complaint, Respondent
 from core.permissions import Actor, require
 from scoring.engine.card import Kind
 from scoring.engine.receipt import Receipt, moves
 from scoring.history import Moment, moments
-from scoring.models import Activation, Pending, Points, Snapshot, Version
+from scoring.models import Activation, Counted, Pending, Points, Snapshot, Version
 from scoring.subjects import TABLES, Subject, kind_of, leading_card
 
 SNAPSHOTS_SHOWN = 25
@@ -89,10 +89,7 @@ def score_sheets(actor: Actor, kind: Kind, ids: list[int]) -> dict[int, ScoreShe
     require(actor, TABLES[kind].permission)
     if not ids:
         return {}
-    hidden = Respondent.objects.hidden_from(actor).filter(
-        practitioner__in=ids if kind is Kind.PRACTITIONER else []
-    )
-    exclusions = list(hidden.values_list("practitioner", "excluded"))
+    fed = _fed_by_hidden_cases(actor, ids) if kind is Kind.PRACTITIONER else {}
     # Asked before the scores are read, so that old ones are never shown as up to date.
     owed = Pending.objects.waiting(kind, min(ids), max(ids))
     snapshots = _recent_snapshots(kind, ids)
@@ -104,11 +101,23 @@ def score_sheets(actor: Actor, kind: Kind, ids: list[int]) -> dict[int, ScoreShe
             list(moments(snapshots[pk], in_order)),
             pending=pk in owed
             or any(s.next_change and s.next_change <= today for s in snapshots[pk]),
-            withhold_receipts=(pk, "") in exclusions,
-            withhold_history=pk in dict(exclusions),
+            withhold_receipts=fed.get(pk, False),
+            withhold_history=pk in fed,
         )
         for pk in ids
     }
+
+
+def _fed_by_hidden_cases(actor: Actor, ids: list[int]) -> dict[int, bool]:
+    """The practitioners for whom a hidden case has ever counted, and whether one counts now."""
+    now = Respondent.objects.hidden_from(actor).counted().about(ids).order_by()
+    ever = Counted.objects.filter(
+        practitioner__in=ids, complaint__in=Complaint.objects.hidden_from(actor)
+    )
+    found = ever.values_list("practitioner", Value(False)).union(
+        now.values_list("person", Value(True))
+    )
+    return dict(sorted(found))
 
 
 def _recent_snapshots(kind: Kind, ids: list[int]) -> dict[int, list[Snapshot]]:

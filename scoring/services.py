@@ -1,4 +1,8 @@
-from django.db import transaction
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from django.db import OperationalError, transaction
 
 from audit import services as audit
 from audit.models import About, Verb
@@ -10,7 +14,7 @@ from scoring.engine import checks
 from scoring.engine.card import Card, Kind
 from scoring.models import Activation, Cause, Pending, Scorecard, Snapshot, Version
 from scoring.rescoring import Rescorer
-from scoring.subjects import BATCH_SIZE, every_batch
+from scoring.subjects import BATCH_SIZE, every_batch, with_related
 
 
 @transaction.atomic
@@ -42,38 +46,71 @@ def activate_card(*, actor: Actor, card: Card) -> Version:
 
 
 @transaction.atomic
-def rescore_pending(pending_id: int, rescorer: Rescorer | None = None) -> None:
-    """Does nothing if someone else got there first."""
-    if pending := Pending.objects.select_for_update().filter(pk=pending_id).first():
-        (rescorer or Rescorer()).rescore(
-            Kind(pending.kind), pending.subject_ids, Cause(pending.cause)
-        )
-        pending.delete()
+def rescore_pending(pending_id: int, rescorer: Rescorer | None = None) -> int:
+    """Returns how many subjects' facts had changed: none, if someone else got there first."""
+    pending = Pending.objects.select_for_update().filter(pk=pending_id).first()
+    if pending is None:
+        return 0
+    kind = Kind(pending.kind)
+    # The change could not see a relation that was committed beside it. Asking before any subject
+    # is locked lets them all be locked at once and in order, which cannot deadlock.
+    ids = with_related(kind, pending.subject_ids)
+    changed = (rescorer or Rescorer()).rescore(kind, ids, Cause(pending.cause))
+    pending.delete()
+    return changed
 
 
 def rescore_all_pending() -> None:
-    rescorer = Rescorer()
-    for pending_id in list(Pending.objects.order_by("pk").values_list("pk", flat=True)):
-        rescore_pending(pending_id, rescorer)
+    _run(_pending_jobs())
 
 
 def rescore_due() -> None:
     """The nightly pass: only the subjects whose birthday, window or registration date has come."""
-    rescorer = Rescorer()
-    due = list(Snapshot.objects.due().values(*Kind))
-    for kind in Kind:
-        for batch in bulk.chunks(sorted(row[kind] for row in due if row[kind]), BATCH_SIZE[kind]):
-            rescorer.rescore(kind, batch, Cause.TIME)
+    _run(_due_jobs())
 
 
 def rescore_everyone() -> int:
     """Returns how many subjects were out of date with no rescore on its way."""
+    everyone = (_job(k, batch, Cause.FULL_RESCORE) for k in Kind for batch in every_batch(k))
     # What is owed goes first, so that it keeps its true cause.
-    rescore_all_pending()
-    rescore_due()
-    rescorer = Rescorer()
-    return sum(
-        rescorer.rescore(kind, batch, Cause.FULL_RESCORE)
-        for kind in Kind
-        for batch in every_batch(kind)
-    )
+    return _run(_pending_jobs(), _due_jobs(), everyone)[-1]
+
+
+class Job(NamedTuple):
+    name: str
+    run: Callable[[Rescorer], int]
+
+
+def _job(kind: Kind, ids: Sequence[int], cause: Cause) -> Job:
+    name = f"Rescore of {kind} records {ids[0]} to {ids[-1]}"
+    return Job(name, lambda rescorer: rescorer.rescore(kind, ids, cause))
+
+
+def _pending_jobs() -> Iterator[Job]:
+    for pending in Pending.objects.order_by("pk").only("pk"):
+        yield Job(str(pending), partial(rescore_pending, pending.pk))
+
+
+def _due_jobs() -> Iterator[Job]:
+    due = list(Snapshot.objects.due().values(*Kind))
+    for kind in Kind:
+        for batch in bulk.chunks(sorted(row[kind] for row in due if row[kind]), BATCH_SIZE[kind]):
+            yield _job(kind, batch, Cause.TIME)
+
+
+def _run(*stages: Iterator[Job]) -> list[int]:
+    """Returns each stage's count of changes. A job that fails holds up none of the others."""
+    rescorer, changed, failures = Rescorer(), [0] * len(stages), []
+    for place, stage in enumerate(stages):
+        for job in stage:
+            try:
+                with transaction.atomic():
+                    changed[place] += job.run(rescorer)
+            except OperationalError:
+                raise  # the database is away, for every job alike
+            except Exception as error:
+                failures.append(f"{job.name} failed: {error!r}")
+                rescorer = Rescorer()  # the patterns that it remembers may have been rolled back
+    if failures:
+        raise Refused("\n".join([*failures, "Every other rescore was done."]))
+    return changed

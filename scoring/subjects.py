@@ -13,6 +13,8 @@ from scoring.engine.card import Kind
 # The most subjects in one transaction: large enough to be quick, and small enough that nobody
 # waits long for SQLite's one write lock.
 BATCH_SIZE = {Kind.PRACTITIONER: 50_000, Kind.EPISODE: 5_000}
+# For more subjects than this, it is quicker to read every duplicate than to look each subject up.
+FEW = 1_000
 
 Subject = Practitioner | Episode
 
@@ -41,6 +43,25 @@ def key_of(subject: Subject) -> str:
 def keys(kind: Kind, ids: Collection[int]) -> dict[int, str]:
     table = TABLES[kind]
     return dict(bulk.read(table.model.objects.filter(pk__among=ids), ["id", table.key]))
+
+
+def merges(ids: Collection[int]) -> dict[int, int]:
+    """For those of these practitioners that are duplicates, the record that was kept."""
+    duplicates = Practitioner.objects.filter(merged_into__isnull=False)
+    if len(ids) < FEW:
+        duplicates = duplicates.filter(pk__among=ids)
+    found = dict(bulk.read(duplicates, ["id", "merged_into"]))
+    wanted = ids if isinstance(ids, range) or not found else set(ids)
+    return {pk: kept for pk, kept in found.items() if pk in wanted}
+
+
+def with_related(kind: Kind, ids: Collection[int]) -> list[int]:
+    """Add those whom a change to these can move: a duplicate's kept record, a patient's stays."""
+    if kind is Kind.PRACTITIONER:
+        return sorted({*ids, *merges(ids).values()})
+    patients = Episode.objects.filter(pk__among=ids).values("patient_id")
+    stays = Episode.objects.filter(patient_id__in=patients)
+    return sorted({*ids, *stays.values_list("pk", flat=True)})
 
 
 def every_batch(kind: Kind) -> Iterator[range]:

@@ -1,11 +1,13 @@
 """The database holds the work; a message only says that it is there. Every task may run twice."""
 
 import logging
+from datetime import timedelta
 from typing import Any
 
 from celery import shared_task
 from celery.signals import worker_ready
 from django.conf import settings
+from django.utils import timezone
 from kombu.exceptions import KombuError
 
 from scoring import services
@@ -15,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 LONG_JOB_FROM = 1_000
 SWEPT_AT_ONCE = 1_000
+# The first message for a younger row is most likely still on its way.
+RUNG_AGAIN_AFTER = timedelta(seconds=5)
 
 
 @shared_task
@@ -28,9 +32,12 @@ def nightly_pass() -> None:
 
 
 @shared_task
-def sweep() -> None:
+def sweep(*, however_new: bool = False) -> None:
     """Ring again for whatever a lost message or a dead worker left, and start each night's pass."""
-    for pending in Pending.objects.order_by("pk")[:SWEPT_AT_ONCE]:
+    owed, now = Pending.objects.order_by("pk"), timezone.now()
+    if not however_new:
+        owed = owed.exclude(since__range=(now - RUNG_AGAIN_AFTER, now))
+    for pending in owed[:SWEPT_AT_ONCE]:
         ring(pending)
     if Snapshot.objects.due().exists():
         nightly_pass.apply_async(queue=settings.JOBS_QUEUE)
@@ -38,7 +45,7 @@ def sweep() -> None:
 
 @worker_ready.connect
 def sweep_on_start(**_: Any) -> None:
-    sweep.delay()
+    sweep.delay(however_new=True)
 
 
 def ring(pending: Pending) -> None:

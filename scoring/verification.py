@@ -2,15 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 
 import numpy as np
+from django.utils import timezone
 
 from core import bulk
 from scoring.calculation import RESULT_FIELDS, Calculation, calculate
-from scoring.engine.calendar import Integers, Mask
+from scoring.engine.calendar import Integers, Mask, days
 from scoring.engine.card import Kind
-from scoring.models import Pattern, Pending, Points
+from scoring.models import Pattern, Pending, Points, Snapshot
 from scoring.rescoring import stored_for
+
+PENDING_GRACE = timedelta(hours=1)
+# Long enough for a home that only commands use, and so has no nightly pass.
+DUE_GRACE = timedelta(days=7)
+REMEDY = "Run `forewarn rescore`, or start the worker with `forewarn serve`."
 
 
 @dataclass(frozen=True)
@@ -21,14 +28,29 @@ class Comparison:
     wrong: Mask
 
 
+def problems() -> Iterator[str]:
+    """What comparing the current scores would not show."""
+    now = timezone.now()
+    recent = (now - PENDING_GRACE, now + PENDING_GRACE)
+    if late := Pending.objects.exclude(since__range=recent).count():
+        yield f"Rescores that have been owed for over an hour: {late:,}. {REMEDY}"
+    if stale := Snapshot.objects.filter(next_change__lt=timezone.localdate() - DUE_GRACE).count():
+        yield f"Scores that have been out of date for over a week: {stale:,}. {REMEDY}"
+    for pk, digest, facts in Pattern.objects.values_list("pk", "digest", "facts").iterator():
+        if Pattern.digest_of(facts) != digest:
+            yield f"The stored facts of pattern {pk} were edited."
+
+
 def compare(kind: Kind, ids: range) -> Comparison:
     """Call it in a transaction, so that no rescore lands between the two readings."""
     calculation = calculate(kind, ids, lock=True)
     stored = stored_for(calculation)
-    today = calculation.on.isoformat()
-    waiting = np.isin(
-        calculation.timeline.ids, list(Pending.objects.waiting(kind, ids[0], ids[-1]))
-    ) | np.array([day is not None and day <= today for day in stored.next_changes], bool)
+    # A score that awaits the nightly pass is judged as of the last day on which it held.
+    as_of = np.fmin(calculation.timeline.on, days(stored.next_changes.tolist()) - 1)
+    if (as_of != calculation.timeline.on).any():
+        calculation = calculate(kind, calculation.ids, days=as_of)
+    owed = Pending.objects.waiting(kind, ids[0], ids[-1])
+    waiting = np.isin(calculation.timeline.ids, list(owed))
 
     pairs = list(zip(calculation.pattern_of.tolist(), stored.pattern_ids.tolist(), strict=True))
     mismatched = set(_mismatches(calculation, list(set(pairs))))

@@ -9,6 +9,19 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="BulkRow",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subject", models.CharField(max_length=150)),
+                ("content", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Event",
             fields=[
                 (
@@ -154,6 +167,13 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="event_sealed_whole",
+            ),
+        ),
+        migrations.AddField(
+            model_name="bulkrow",
+            name="event",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="rows", to="audit.event"
             ),
         ),
     ]

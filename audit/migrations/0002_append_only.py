@@ -6,4 +6,8 @@ from core.triggers import AppendOnly
 class Migration(migrations.Migration):
     dependencies = [("audit", "0001_initial")]
 
-    operations = [AppendOnly("Event", set_once=["position", "link"])]
+    operations = [
+        AppendOnly("Event", set_once=["position", "link"]),
+        AppendOnly("Detail", erasable=True),
+        AppendOnly("BulkRow", erasable=True, bulk=True),
+    ]

@@ -55,6 +55,13 @@ class StrictMixin(serializers.Serializer[Any]):
         return super().to_internal_value(data)
 
 
+def _may_be_blank(field: "models.Field[Any, Any]") -> bool:
+    """Not so a plain yes or no: a null `restricted` must not lift a restriction."""
+    if isinstance(field, models.CharField | models.TextField):
+        return field.blank or field.has_default()
+    return field.null and not field.is_relation
+
+
 class RecordSerializer(StrictMixin, serializers.ModelSerializer[M]):
     """Gives a record its shape in the API. The services do the saving, and find duplicates."""
 
@@ -64,6 +71,18 @@ class RecordSerializer(StrictMixin, serializers.ModelSerializer[M]):
         models.FloatField: FloatField,
         CodeListField: CodesField,
     }
+
+    def to_internal_value(self, data: Any) -> Any:
+        """Null and "" both mean what a blank cell means in a file."""
+        if isinstance(data, Mapping):
+            model: type[models.Model] = self.Meta.model
+            blanks = {
+                field.name: field.get_default()
+                for field in model._meta.concrete_fields
+                if field.name in data and data[field.name] in (None, "") and _may_be_blank(field)
+            }
+            data = {**data, **blanks}
+        return super().to_internal_value(data)
 
     def build_standard_field(self, field_name: str, model_field: Any) -> tuple[Any, Any]:
         field_class, options = super().build_standard_field(field_name, model_field)

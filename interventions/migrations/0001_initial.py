@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("complaints", "0001_initial"),
         ("episodes", "0001_initial"),
         ("practitioners", "0001_initial"),
         ("scoring", "0001_initial"),
@@ -202,6 +203,35 @@ class Migration(migrations.Migration):
                 "ordering": ["id"],
             },
         ),
+        migrations.CreateModel(
+            name="Ground",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "complaint",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="complaints.complaint",
+                    ),
+                ),
+                (
+                    "flag",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="interventions.flag",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="flag",
             index=models.Index(
@@ -290,5 +320,9 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("reason", ""), _negated=True), name="decision_reason_given"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="ground",
+            constraint=models.UniqueConstraint(fields=("complaint", "flag"), name="ground_once"),
         ),
     ]

@@ -6,4 +6,4 @@ from core.triggers import AppendOnly
 class Migration(migrations.Migration):
     dependencies = [("interventions", "0001_initial")]
 
-    operations = [AppendOnly("Decision")]
+    operations = [AppendOnly("Decision", mutable=["reason"])]

@@ -10,6 +10,7 @@ Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 NEVER = np.datetime64("NaT", "D")
+LAST_DAY = np.datetime64("9999-12-31")  # which registers write for "no end"
 
 
 def days(values: Sequence[str | None]) -> Days:

@@ -1,6 +1,6 @@
 """The facts about a practitioner on a day."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from complaints.vocabulary import ISSUES
 from practitioners import vocabulary
-from scoring.engine.calendar import NEVER, Days, Integers, add_months, days, whole_months
+from scoring.engine.calendar import NEVER, Days, Integers, Mask, add_months, days, whole_months
 from scoring.engine.columns import Column
 from scoring.engine.conditions import Between
 from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, yes_or_no
@@ -29,7 +29,10 @@ def _key(practitioner: Integers, day: Days) -> Integers:
 
 
 class PractitionerTimeline(Timeline):
-    """`complaints` has the columns id, practitioner, received and issues, for counted ones only."""
+    """`complaints` has the columns id, practitioner, received and issues, for counted ones only.
+
+    A record that is `merged` into another is no registration of its own, so no card applies to it.
+    """
 
     SCORED_WHEN = {"registered": ("yes",)}
     TIER_WHEN = {"complaints_2y": Between(at_least=1)}
@@ -40,8 +43,10 @@ class PractitionerTimeline(Timeline):
         register: Mapping[str, list[Any]],
         complaints: Mapping[str, list[Any]],
         on: Days | np.datetime64,
+        merged: Sequence[int] = (),
     ) -> None:
         super().__init__(register, on)
+        self._merged = np.isin(self.ids, merged)
         named, received = (
             np.array(complaints["practitioner"], np.int64),
             days(complaints["received"]),
@@ -58,9 +63,14 @@ class PractitionerTimeline(Timeline):
     def complaint_ids(self, row: int) -> frozenset[int]:
         return frozenset(self._complaint_ids[self._first[row] : self._end[row]].tolist())
 
+    def counted(self, rows: Mask) -> Iterator[tuple[int, int]]:
+        """The practitioner and the id of each complaint that counts for one of these rows."""
+        theirs = np.isin(self._named, self.ids[rows])
+        return zip(self._named[theirs].tolist(), self._complaint_ids[theirs].tolist(), strict=True)
+
     def registered(self) -> Column:
         start, end = self._registration
-        return yes_or_no(~(self.on < start) & ~(self.on > end))
+        return yes_or_no(~(self.on < start) & ~(self.on > end) & ~self._merged)
 
     def registration_changes_on(self) -> Days:
         start, end = self._registration

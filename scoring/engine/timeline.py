@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from scoring.engine.calendar import NEVER, Days
+from scoring.engine.calendar import LAST_DAY, NEVER, Days
 from scoring.engine.columns import Column, Facts
 from scoring.engine.conditions import When
 
@@ -56,7 +56,7 @@ class Timeline:
         for name in names:
             if changes_on := self.FACTS[name].changes_on:
                 soonest = np.fmin(soonest, changes_on(self))
-        return soonest
+        return np.where(soonest <= LAST_DAY, soonest, NEVER)
 
     def if_ahead(self, day: Days) -> Days:
         return np.where(day > self.on, day, NEVER)

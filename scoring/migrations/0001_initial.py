@@ -7,6 +7,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("complaints", "0001_initial"),
         ("episodes", "0001_initial"),
         ("practitioners", "0001_initial"),
     ]
@@ -32,6 +33,8 @@ class Migration(migrations.Migration):
                             ("register", "Register entry saved"),
                             ("complaint_lodged", "Complaint lodged"),
                             ("complaint_changed", "Complaint corrected or excluded"),
+                            ("merge", "Records merged"),
+                            ("merge_undone", "Merge undone"),
                             ("episode", "Episode saved"),
                             ("import", "File imported"),
                             ("time", "Time passed"),
@@ -62,6 +65,8 @@ class Migration(migrations.Migration):
                             ("register", "Register entry saved"),
                             ("complaint_lodged", "Complaint lodged"),
                             ("complaint_changed", "Complaint corrected or excluded"),
+                            ("merge", "Records merged"),
+                            ("merge_undone", "Merge undone"),
                             ("episode", "Episode saved"),
                             ("import", "File imported"),
                             ("time", "Time passed"),
@@ -211,6 +216,42 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Counted",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "complaint",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="complaints.complaint",
+                    ),
+                ),
+                (
+                    "practitioner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="practitioners.practitioner",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("practitioner", "complaint"), name="counted_once"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Snapshot",

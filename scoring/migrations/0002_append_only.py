@@ -9,8 +9,8 @@ class Migration(migrations.Migration):
     operations = [
         AppendOnly("Version"),
         AppendOnly("Activation"),
-        AppendOnly("Pattern"),
-        AppendOnly("Points"),
+        AppendOnly("Pattern", mutable=["facts"], bulk=True),
+        AppendOnly("Points", bulk=True),
         AppendOnly("Run"),
-        AppendOnly("Snapshot", mutable=["next_change"]),
+        AppendOnly("Snapshot", mutable=["next_change"], bulk=True),
     ]

@@ -71,10 +71,9 @@ def test_a_change_records_the_values_before_and_after():
     doctor = practitioner()
     change(doctor, sex="female", name=doctor.name)
     change_part(complaint(doctor), doctor, excluded="vexatious")
-    assert [event["detail"] for event in events() if event["verb"].endswith(".changed")] == [
-        {"sex": {"from": "male", "to": "female"}},
-        {f"practitioner {key(doctor)}": {"excluded": {"from": "", "to": "vexatious"}}},
-    ]
+    (changed,), (excluded,) = events(verb="practitioner.changed"), events(verb="complaint.excluded")
+    assert changed["detail"] == {"sex": {"from": "male", "to": "female"}}
+    assert excluded["detail"]["excluded"] == {"from": "", "to": "vexatious"}
 
 
 def test_a_write_that_changes_nothing_or_is_refused_leaves_no_event():

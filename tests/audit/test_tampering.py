@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from audit import tasks
 from audit.models import Detail, Event
+from core.triggers import TRIGGERS_IN_FORCE
 from tests.helpers import complaint, days_ago, practitioner
 from tests.scoring.support import on
 
@@ -22,16 +23,13 @@ def unguarded(trail):
     """The triggers come back when the test's transaction is rolled back."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT tgname || ' ON audit_event' FROM pg_trigger"
-                " WHERE tgrelid = 'audit_event'::regclass AND NOT tgisinternal"
-            )
-        else:
-            cursor.execute(
-                "SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = 'audit_event'"
-            )
+            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        cursor.execute(TRIGGERS_IN_FORCE[connection.vendor])
         for (trigger,) in cursor.fetchall():
-            cursor.execute(f"DROP TRIGGER {trigger}")
+            table, _, _ = trigger.partition("_keep_")
+            if table in {"audit_event", "audit_detail"}:
+                where = f" ON {table}" if connection.vendor == "postgresql" else ""
+                cursor.execute(f"DROP TRIGGER {trigger}{where}")
     return trail
 
 
@@ -66,6 +64,7 @@ def insert_copy(event, **values):
         "UPDATE audit_event SET position = NULL, link = NULL",
         "UPDATE audit_event SET link = ''",
         "DELETE FROM audit_event",
+        "UPDATE audit_detail SET content = ''",
     ],
 )
 def test_the_database_refuses_to_change_an_event(agency, sql):
@@ -154,13 +153,13 @@ def test_a_crash_before_the_head_is_written_does_not_break_the_chain(forewarn):
 
 
 @pytest.mark.parametrize("values", [{"content": "{}"}, {"salt": "0" * 32}, None])
-def test_an_edited_or_removed_detail_is_named(trail, findings, values):
-    detail = Detail.objects.filter(event=trail[-1])
+def test_an_edited_or_removed_detail_is_named(unguarded, findings, values):
+    detail = Detail.objects.filter(event=unguarded[-1])
     if values:
         detail.update(**values)
     else:
         detail.delete()
-    assert f"detail of audit event {trail[-1].pk} was" in findings()
+    assert f"detail of audit event {unguarded[-1].pk} was" in findings()
 
 
 def test_the_chain_holds_only_with_the_key_in_the_home(trail, findings, settings):
@@ -174,3 +173,39 @@ def test_a_lost_head_is_reported(trail, findings, settings):
     assert "head" in findings()
     practitioner()
     assert "head" in findings()
+
+
+@pytest.mark.parametrize("damage", [b"head", b"5", b"-1 00", b"\xff\xfe"])
+def test_a_damaged_head_is_reported_and_sealing_goes_on(trail, findings, settings, damage):
+    (head,) = settings.HOME.path.glob("audit-head*")
+    head.write_bytes(damage)
+    practitioner()
+    assert not Event.objects.filter(position=None).exists()
+    assert "lost or damaged" in findings()
+
+
+def test_a_dropped_trigger_is_named(unguarded, findings):
+    assert "trigger audit_event_keep_delete is missing" in findings()
+
+
+def test_text_cannot_be_moved_between_a_details_salt_and_content(unguarded, findings):
+    detail = unguarded[-1].detail
+    detail.salt, detail.content = detail.salt[:-1], detail.salt[-1] + detail.content
+    detail.save()
+    assert f"detail of audit event {detail.pk} was edited" in findings()
+
+
+@pytest.mark.parametrize("content", ["", "[1]", '{"a": NaN}', '{"a": "\\ud800"}'])
+def test_the_trail_can_be_read_whatever_a_detail_holds(unguarded, findings, pages, content):
+    Detail.objects.update(content=content)
+    auditor = pages("auditor")
+    assert "Unreadable" in auditor.get("/audit/").text
+    assert auditor.get("/api/v1/audit/").json()["results"][-1]["detail"] == {"unreadable": content}
+    assert "was edited" in findings()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has no REPLACE")
+@pytest.mark.parametrize("table", ["audit_event", "audit_detail", "scoring_version", "scoring_run"])
+def test_the_database_refuses_to_replace_a_row(trail, table):
+    with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+        connection.cursor().execute(f"INSERT OR REPLACE INTO {table} SELECT * FROM {table}")

@@ -132,3 +132,21 @@ def test_a_bad_value_in_a_new_episode_is_refused_by_field(coordinator):
 def test_a_bad_value_in_a_change_is_refused_by_field(coordinator):
     send(coordinator, "POST", "episodes/", STAY)
     assert misjudged(coordinator, "PATCH", ADDRESS, {}, BAD_VALUES) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "sent", "kept"),
+    [
+        ("creatinine_unit", "", "umol/L"),
+        ("creatinine_unit", None, "umol/L"),
+        ("admission_drugs", ["none"], []),
+        ("admission_drugs", "", None),
+        ("ward", None, ""),
+        ("destination", None, ""),
+        ("discharged", "", None),
+    ],
+)
+def test_a_blank_means_what_it_does_in_a_file(api, name, sent, kept):
+    body = {"episode_id": "E1", "patient_id": "P1", "admitted": "2020-01-01", name: sent}
+    response = api("coordinator").post("/api/v1/episodes/", body, format="json")
+    assert (response.status_code, response.json()[name]) == (201, kept)

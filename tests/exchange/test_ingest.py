@@ -3,6 +3,7 @@
 import gzip
 
 import pytest
+from django.db import connection
 
 from tests.helpers import EXAMPLES, complaint, days_ago, episode, practitioner
 from tests.scoring.support import change_part, flags, key, result, stored
@@ -146,3 +147,23 @@ def test_a_simulated_agency_ingests_whole_and_verifies(forewarn, exported, tmp_p
     assert [len(exported(kind)) for kind in ["practitioners", "episodes"]] == [1500, 150]
     assert set(exported("flags", "backlog")) == {("yes",)}
     assert forewarn("verify").ok
+
+
+def test_a_large_import_tells_the_query_planner(ingest):
+    rows = (f"N{n},midwife" for n in range(1_000))
+    assert ingest("practitioners", "registration_number,profession", *rows).ok
+    known = {"sqlite": "tbl FROM sqlite_stat1", "postgresql": "tablename FROM pg_stats"}
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {known[connection.vendor]}")
+        assert {("practitioners_practitioner",), ("scoring_snapshot",)} <= set(cursor.fetchall())
+
+
+def test_a_row_may_lack_its_last_cell_and_no_more(ingest, exported):
+    practitioner(registration_number="D1")
+    header = "registration_number,profession,sex,location"
+    assert (
+        "Row 2: The row ends after 2 of its 4" in ingest("practitioners", header, "D1,doctor").err
+    )
+    assert exported("practitioners", "sex", "location") == [("male", "major_city")]
+    assert ingest("practitioners", header, "D1,doctor,male").ok
+    assert exported("practitioners", "sex", "location") == [("male", "")]

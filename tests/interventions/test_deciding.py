@@ -3,7 +3,8 @@
 import pytest
 from django.db import IntegrityError, transaction
 
-from interventions.models import Decision
+from accounts.models import User
+from interventions.models import EVIDENCE_FIELDS, Decision, Flag
 from scoring import tasks
 from tests.helpers import complaint, days_ago, episode, practitioner
 from tests.scoring.support import activate, change, change_part, document, flags, on
@@ -109,7 +110,7 @@ def test_a_complaint_whose_rescore_was_on_its_way_is_unseen(decide, request):
     complaint(doctor)
     assert decide(*flags(doctor)).status_code == 201
     restart()
-    tasks.sweep()
+    tasks.sweep_on_start()
     assert standing(doctor) == [("cme", "dismissed"), ("cme", "open")]
 
 
@@ -137,3 +138,28 @@ def test_the_database_refuses_to_rewrite_a_decision(decided):
         Decision.objects.update(outcome="accepted")
     with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
         Decision.objects.all().delete()
+
+
+def test_a_reason_can_be_erased_and_verify_shows_it(forewarn, decided):
+    Decision.objects.update(reason="Erased.")
+    assert f"decision on flag {Flag.objects.get().pk} was edited" in forewarn("verify").err
+
+
+def test_verify_catches_a_decision_that_nobody_made(forewarn, decided):
+    doctor = practitioner()
+    complaint(doctor)
+    flag = Flag.objects.get(practitioner=doctor)
+    evidence = {name: getattr(flag, name) for name in EVIDENCE_FIELDS}
+    forged = {"outcome": "dismissed", "reason": "Nothing.", "decided_by": User.objects.get()}
+    Decision.objects.create(flag=flag, **forged, **evidence)
+    Flag.objects.update(status="dismissed")
+    assert forewarn("verify").err.splitlines() == [
+        f"A decision on flag {flag.pk} was edited or forged.",
+        "Problems: 1.",
+    ]
+
+
+@pytest.mark.parametrize("status", ["accepted", "open"])
+def test_verify_catches_a_status_that_is_not_the_decisions(forewarn, decided, status):
+    Flag.objects.update(status=status)
+    assert f"is {status}, which does not follow" in forewarn("verify").err

@@ -140,6 +140,11 @@ def test_flags_raised_by_an_import_are_backlog_and_can_be_filtered(forewarn, tmp
     assert [flag["subject"] for flag in listed("flags", backlog="true")] == [key(imported)]
     assert [flag["subject"] for flag in listed("flags", backlog="false")] == [key(lodged)]
 
+    change(imported, specialty="internal_medicine")
+    assert flags(imported)[0]["backlog"]
+    complaint(imported, received=days_ago(700))
+    assert [(flag["tier"], flag["backlog"]) for flag in flags(imported)] == [("letter", False)]
+
 
 def test_a_queue_is_ordered_by_published_risk_then_score_then_age():
     pharmacist = {"profession": "pharmacist", "birth_date": "1950"}

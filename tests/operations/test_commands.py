@@ -1,6 +1,7 @@
 """The commands that set an agency up, run in this process."""
 
 import io
+import socket
 
 import pytest
 from django.core.management import call_command
@@ -8,6 +9,7 @@ from django.db import OperationalError, connection
 
 from accounts.models import User
 from audit.models import Event
+from operations.serving import listen
 from tests.config.support import nothing_written, results
 
 PASSWORD = "a long test password"
@@ -55,6 +57,16 @@ def test_adduser_makes_someone_who_can_sign_in_with_each_role(forewarn, stdin, c
     ]
 
 
+def test_changepassword_is_audited_and_ends_the_users_sessions(forewarn, stdin, pages):
+    ann = pages("auditor", name="ann")
+    stdin("another long password\n")
+    assert forewarn("changepassword", "ann", "--password-stdin").ok
+    assert User.objects.get().check_password("another long password")
+    event = Event.objects.get(verb="password.changed")
+    assert (event.actor, event.subject) == ("(operator)", "ann")
+    assert ann.get("/audit/").status_code == 302
+
+
 def test_a_user_added_without_a_password_has_none(forewarn, stdin):
     stdin("")
     assert forewarn("adduser", "robot", "--role=officer").ok
@@ -81,6 +93,11 @@ def test_token_prints_a_new_working_token_and_nothing_else(forewarn, user, clien
         (f"adduser {'b' * 151} --role officer", "", "150"),
         ("adduser bob --role officer --password-stdin", "short\n", "too short"),
         ("adduser bob --role officer --password-stdin", "", "too short"),
+        ("changepassword bob --password-stdin", f"{PASSWORD}\n", "bob"),
+        ("changepassword ann --password-stdin", "short\n", "too short"),
+        ("changepassword ann", "", "--password-stdin"),
+        ("createsuperuser", "", "adduser"),
+        pytest.param("token b\udcffb", "", "UTF-8", id="not UTF-8"),
         ("token bob", "", "bob"),
         ("token", "", "name"),
         ("scores wizard", "", "prone"),
@@ -111,3 +128,10 @@ def test_health_is_503_while_the_database_is_away(agency, client):
     with connection.execute_wrapper(away):
         assert client.get("/healthz").status_code == 503
     assert client.get("/healthz").status_code == 200
+
+
+def test_a_connection_made_before_the_web_server_starts_is_answered_without_delay():
+    with listen("127.0.0.1:0") as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -68,8 +68,14 @@ def change(subject, **values):
 
 
 def change_part(case, practitioner, **values):
-    respondents = [{"practitioner": practitioner, **values}]
+    respondents = [{"practitioner": practitioner, "reason": "Checked.", **values}]
     return change_complaint(actor=OPERATOR, complaint_id=case.pk, respondents=respondents)
+
+
+def merge(duplicate, kept):
+    """With no `kept`, the merge is undone."""
+    duplicate.merged_into = kept
+    duplicate.save()
 
 
 def document(slug):

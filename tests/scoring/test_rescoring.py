@@ -3,7 +3,9 @@
 from contextlib import suppress
 
 import pytest
+import time_machine
 from django.db import IntegrityError, connection, transaction
+from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from audit.models import Event
@@ -101,6 +103,9 @@ def test_the_sweep_redoes_a_lost_message_once(forewarn, request):
 
     restart()
     tasks.sweep()
+    assert flags(doctor) == []  # the first message may yet arrive
+    with time_machine.travel(timezone.now() + tasks.RUNG_AGAIN_AFTER * 2):
+        tasks.sweep()
     score = stored(doctor)["prone"]
     assert (score["score"], score["pending"], score["cause"]) == (4, False, "complaint_lodged")
     assert [flag["tier"] for flag in flags(doctor)] == ["letter"]
@@ -136,9 +141,9 @@ def test_a_task_that_dies_before_its_flag_stores_no_score_and_is_still_owed(no_w
         return execute(sql, *rest)
 
     with pytest.raises(MemoryError), connection.execute_wrapper(die_at_the_flag):
-        tasks.sweep()
+        tasks.sweep_on_start()
     assert stored(doctor) == {}
-    tasks.sweep()
+    tasks.sweep_on_start()
     assert (prone(doctor), len(flags(doctor))) == (4, 1)
 
 
@@ -154,7 +159,7 @@ def test_a_complaint_is_lodged_although_the_broker_is_down(api, error):
         broker.setattr("scoring.tasks.rescore.apply_async", fail)
         assert api("officer").post("/api/v1/complaints/", body, format="json").status_code == 201
     assert prone(doctor) is None
-    tasks.sweep()
+    tasks.sweep_on_start()
     assert prone(doctor) == 4
 
 
@@ -225,7 +230,7 @@ def test_a_correction_appends_and_keeps_what_was_known_before():
     [
         (Version, "document"),
         (Activation, "version_id"),
-        (Pattern, "facts"),
+        (Pattern, "digest"),
         (Points, "score"),
         (Run, "as_of"),
         (Snapshot, "pattern_id"),

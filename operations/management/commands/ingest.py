@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from core import bulk
 from core.errors import Refused
 from core.permissions import OPERATOR
 from exchange.formats import FORMATS
@@ -31,9 +32,11 @@ class Command(ForewarnCommand):
                 f"Nothing was written. Rows refused: {outcome.refused:,}."
                 " Correct them, or pass --skip-invalid to load the rest."
             )
-        if not dry_run:
-            rescore_all_pending()
         self.stdout.write(
             f"{'Dry run: ' if dry_run else ''}{outcome.new:,} new, {outcome.changed:,} changed,"
             f" {outcome.unchanged:,} unchanged, {outcome.refused:,} refused."
         )
+        if not dry_run:
+            rescore_all_pending()
+            if outcome.is_large:
+                bulk.analyze()  # again, for the scores and flags

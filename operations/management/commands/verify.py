@@ -6,7 +6,9 @@ from operations.verification import verify
 
 
 class Command(ForewarnCommand):
-    help = "Check the audit chain, and that stored scores and flags agree with the records."
+    help = (
+        "Check the audit chain, and that stored scores, flags and decisions agree with the records."
+    )
 
     def handle(self, **_: Any) -> None:
         findings = verify()
