@@ -29,6 +29,7 @@ from scoring.subjects import TABLES, merges
 
 RESULT_FIELDS = ["score", "score_max", "tier", "may_reach"]
 Result = tuple[int, int, str, str]
+Row = tuple[Any, ...]
 
 _PROFILE = Func(*PROFILE_FIELDS, template="%(expressions)s", arg_joiner=" || ',' || ")
 
@@ -110,7 +111,7 @@ def calculate(
     as_of = np.datetime64(on) if days is None else days
     merged_into = merges(ids) if kind is Kind.PRACTITIONER else {}
     timeline = (
-        PractitionerTimeline(records, _complaints(ids), as_of, list(merged_into))
+        PractitionerTimeline(records, _complaints(ids, merged_into), as_of, list(merged_into))
         if kind is Kind.PRACTITIONER
         else EpisodeTimeline(records, as_of)
     )
@@ -121,24 +122,26 @@ def calculate(
     return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores, merged_into)
 
 
-def _complaints(ids: Collection[int]) -> dict[str, list[Any]]:
-    counted = Respondent.objects.counted().about(ids).order_by()
-    fields = ["complaint", "person", "complaint__received", "issues", "practitioner"]
-    rows = _once_each(bulk.read(counted, fields))
+def _complaints(ids: Collection[int], merged_into: dict[int, int]) -> dict[str, list[Any]]:
+    # With the merges already read, no join to the register is needed, which PostgreSQL would scan.
+    counted = Respondent.objects.counted().order_by()
+    fields = ["complaint", "practitioner", "complaint__received", "issues"]
+    rows = bulk.read(counted.filter(practitioner__among=ids), fields)
+    if merged_into:
+        duplicates = counted.filter(practitioner__among=list(merged_into)).order_by("practitioner")
+        rows = _with_duplicates(rows, bulk.read(duplicates, fields), merged_into)
     names = ["id", "practitioner", "received", "issues"]
     return {name: [row[place] for row in rows] for place, name in enumerate(names)}
 
 
-def _once_each(rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+def _with_duplicates(own: list[Row], theirs: list[Row], merged_into: dict[int, int]) -> list[Row]:
     """A complaint that names several records of one person counts once, with all their issues."""
-    through_merge = {complaint for complaint, person, _, _, record in rows if record != person}
-    plain = [row for row in rows if row[0] not in through_merge]
-    others = (row for row in rows if row[0] in through_merge)
     listed = defaultdict(list)
     # The kept record comes first, so that the primary issue does not hang on the order of entry.
-    for *part, issues, _ in sorted(others, key=lambda row: (row[4] != row[1], row[4])):
-        listed[tuple(part)].append(issues)
-    return plain + [
-        (*part, SEPARATOR.join(sorted(lists, key=lambda issues: issues == UNKNOWN_ISSUE)))
+    kept = [row for row in own if row[1] not in merged_into]
+    for complaint, record, received, issues in kept + theirs:
+        listed[complaint, merged_into.get(record, record), received].append(issues)
+    return [
+        (*part, SEPARATOR.join(sorted(lists, key=UNKNOWN_ISSUE.__eq__)))
         for part, lists in listed.items()
     ]

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from core import bulk
 from core.permissions import Can
 from episodes.models import Episode
@@ -46,13 +48,13 @@ def keys(kind: Kind, ids: Collection[int]) -> dict[int, str]:
 
 
 def merges(ids: Collection[int]) -> dict[int, int]:
-    """For those of these practitioners that are duplicates, the record that was kept."""
+    """Each duplicate and its kept record, where either is one of these practitioners."""
     duplicates = Practitioner.objects.filter(merged_into__isnull=False)
     if len(ids) < FEW:
-        duplicates = duplicates.filter(pk__among=ids)
+        duplicates = duplicates.filter(Q(pk__among=ids) | Q(merged_into__among=ids))
     found = dict(bulk.read(duplicates, ["id", "merged_into"]))
     wanted = ids if isinstance(ids, range) or not found else set(ids)
-    return {pk: kept for pk, kept in found.items() if pk in wanted}
+    return {pk: kept for pk, kept in found.items() if pk in wanted or kept in wanted}
 
 
 def with_related(kind: Kind, ids: Collection[int]) -> list[int]:

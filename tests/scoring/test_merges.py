@@ -69,4 +69,5 @@ def test_only_the_merges_asked_for_are_found(monkeypatch, few):
     monkeypatch.setattr(subjects, "FEW", few)
     kept, first, second = (practitioner() for _ in range(3))
     merge(first, kept), merge(second, kept)
-    assert subjects.merges([kept.pk, first.pk]) == {first.pk: kept.pk}
+    assert subjects.merges([first.pk]) == {first.pk: kept.pk}
+    assert subjects.merges([kept.pk]) == {first.pk: kept.pk, second.pk: kept.pk}
