@@ -1,6 +1,7 @@
 """Reads a batch of subjects' records and puts them through the engine. Writes nothing."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -12,9 +13,11 @@ from django.db.models import Func
 from django.utils import timezone
 
 from complaints.models import Respondent
+from complaints.vocabulary import UNKNOWN_ISSUE
 from core import bulk
+from core.fields import SEPARATOR
 from scoring.engine import tiers
-from scoring.engine.calendar import Integers
+from scoring.engine.calendar import Days, Integers
 from scoring.engine.card import Kind
 from scoring.engine.columns import Column, Facts
 from scoring.engine.episodes import EPISODE_FIELDS, EpisodeTimeline
@@ -22,10 +25,11 @@ from scoring.engine.points import Scores, score
 from scoring.engine.practitioners import PROFILE_FIELDS, REGISTER_FIELDS, PractitionerTimeline
 from scoring.engine.timeline import Timeline
 from scoring.models import Version
-from scoring.subjects import TABLES
+from scoring.subjects import TABLES, merges
 
 RESULT_FIELDS = ["score", "score_max", "tier", "may_reach"]
 Result = tuple[int, int, str, str]
+Row = tuple[Any, ...]
 
 _PROFILE = Func(*PROFILE_FIELDS, template="%(expressions)s", arg_joiner=" || ',' || ")
 
@@ -41,6 +45,7 @@ class Calculation:
     patterns: Facts
     pattern_of: Integers
     scores: dict[Version, Scores]
+    merged_into: dict[int, int]
 
     @cached_property
     def ids(self) -> list[int]:
@@ -86,10 +91,11 @@ def calculate(
     ids: Collection[int],
     *,
     on: date | None = None,
+    days: Days | None = None,
     versions: Sequence[Version] = (),
     lock: bool = False,
 ) -> Calculation:
-    """By the active versions and as of today, unless told otherwise.
+    """By the active versions and as of today, unless told otherwise. `days` has one for each row.
 
     With `lock`, all else is read after the subjects are locked. Of two rescores of one subject,
     the one that writes last has therefore also read last.
@@ -102,25 +108,40 @@ def calculate(
     else:
         records = bulk.read_columns(subjects, EPISODE_FIELDS)
     on = on or timezone.localdate()
+    as_of = np.datetime64(on) if days is None else days
+    merged_into = merges(ids) if kind is Kind.PRACTITIONER else {}
     timeline = (
-        PractitionerTimeline(records, _complaints(ids), np.datetime64(on))
+        PractitionerTimeline(records, _complaints(ids, merged_into), as_of, list(merged_into))
         if kind is Kind.PRACTITIONER
-        else EpisodeTimeline(records, np.datetime64(on))
+        else EpisodeTimeline(records, as_of)
     )
     versions = versions or list(Version.objects.active().filter(scorecard__kind=kind))
     names = {name for version in versions for name in version.card.facts}
     patterns, pattern_of = timeline.facts(names).patterns()
     scores = {version: score(version.card, patterns) for version in versions}
-    return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores)
+    return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores, merged_into)
 
 
-def _complaints(ids: Collection[int]) -> dict[str, list[Any]]:
-    fields = {
-        "id": "complaint",
-        "practitioner": "person",
-        "received": "complaint__received",
-        "issues": "issues",
-    }
-    counted = Respondent.objects.counted().about(ids).order_by()
-    columns = bulk.read_columns(counted, list(fields.values()))
-    return {name: columns[field] for name, field in fields.items()}
+def _complaints(ids: Collection[int], merged_into: dict[int, int]) -> dict[str, list[Any]]:
+    # With the merges already read, no join to the register is needed, which PostgreSQL would scan.
+    counted = Respondent.objects.counted().order_by()
+    fields = ["complaint", "practitioner", "complaint__received", "issues"]
+    rows = bulk.read(counted.filter(practitioner__among=ids), fields)
+    if merged_into:
+        duplicates = counted.filter(practitioner__among=list(merged_into)).order_by("practitioner")
+        rows = _with_duplicates(rows, bulk.read(duplicates, fields), merged_into)
+    names = ["id", "practitioner", "received", "issues"]
+    return {name: [row[place] for row in rows] for place, name in enumerate(names)}
+
+
+def _with_duplicates(own: list[Row], theirs: list[Row], merged_into: dict[int, int]) -> list[Row]:
+    """A complaint that names several records of one person counts once, with all their issues."""
+    listed = defaultdict(list)
+    # The kept record comes first, so that the primary issue does not hang on the order of entry.
+    kept = [row for row in own if row[1] not in merged_into]
+    for complaint, record, received, issues in kept + theirs:
+        listed[complaint, merged_into.get(record, record), received].append(issues)
+    return [
+        (*part, SEPARATOR.join(sorted(lists, key=UNKNOWN_ISSUE.__eq__)))
+        for part, lists in listed.items()
+    ]
