@@ -48,3 +48,17 @@ def change_settings(*, actor: Actor, values: Mapping[str, Any]) -> Agency:
     if changes := save(agency, values):
         audit.record(actor, Verb.SETTINGS_CHANGED, About.SETTING, "agency", changes)
     return agency
+
+
+def change_password(*, actor: Actor, username: str, password: str) -> User:
+    """It also ends the user's sessions, which Django ties to the password."""
+    require(actor, Can.MANAGE_USERS)
+    user = User.objects.filter(username__iexact=username).first()
+    if user is None:
+        raise Refused(f"There is no user named {quoted(username)}.")
+    validate_password(password)
+    user.set_password(password)  # slow by design, so before the write lock
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        audit.record(actor, Verb.PASSWORD_CHANGED, About.USER, user.username)
+    return user

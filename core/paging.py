@@ -8,7 +8,7 @@ from django.core.exceptions import BadRequest
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 
-PAGE_SIZE = 50
+PAGE_SIZE = 25
 CURSOR = "cursor"
 
 M = TypeVar("M", bound=Model)

@@ -2,10 +2,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from accounts.services import change_password
 from core.errors import Refused
 from core.permissions import OPERATOR
 from operations.command import ForewarnCommand
-from operations.passwords import change_password, read_password
+from operations.passwords import read_password
 
 
 class Command(ForewarnCommand):
