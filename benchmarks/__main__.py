@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import admin, latency, pages, rescore
-from benchmarks.agency import PASSWORD, USER, scratch_agency
+from benchmarks.agency import AUDITOR, PASSWORD, USER, scratch_agency
 from benchmarks.client import Client
 
 SMALL = 7_000
@@ -22,8 +22,9 @@ def table(title, header, rows):
 
 def load(agency, files):
     agency.run("init")
-    roles = [f"--role={role}" for role in ["supervisor", "coordinator", "auditor"]]
-    agency.run("adduser", USER, *roles, "--password-stdin", stdin=PASSWORD)
+    for user, roles in {USER: ["supervisor", "coordinator"], AUDITOR: ["auditor"]}.items():
+        options = [f"--role={role}" for role in roles]
+        agency.run("adduser", user, *options, "--password-stdin", stdin=PASSWORD)
     return {
         f"`ingest {kind}`": agency.run("ingest", kind, files / f"{kind}.csv")
         for kind in ["practitioners", "complaints", "episodes"]
@@ -72,6 +73,22 @@ def report_pages(results, sizes):
     table("Pages and API", header, rows)
 
 
+def report_requests(stack, agencies, sizes, parts):
+    addresses = [stack.enter_context(agency.serving()) for agency in agencies]
+    clients, auditors = (
+        [
+            Client(address, user, agency.run("token", user).output.strip())
+            for agency, address in zip(agencies, addresses, strict=True)
+        ]
+        for user in [USER, AUDITOR]
+    )
+    if "latency" in parts:
+        report_latency(latency.measure(agencies[1], clients[1]))
+    if "pages" in parts:
+        peer = Client(stack.enter_context(admin.serving(agencies[1])), cookies=clients[1].cookies)
+        report_pages(pages.measure(clients, auditors, peer), sizes)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -98,17 +115,7 @@ def main():
         loads = [load(agency, folder) for agency, folder in zip(agencies, folders, strict=True)]
         if "commands" in options.only:
             report_commands(agencies, loads, sizes)
-        clients = [
-            Client(stack.enter_context(agency.serving()), agency.run("token", USER).output.strip())
-            for agency in agencies
-        ]
-        if "latency" in options.only:
-            report_latency(latency.measure(agencies[1], clients[1]))
-        if "pages" in options.only:
-            peer = Client(
-                stack.enter_context(admin.serving(agencies[1])), cookies=clients[1].cookies
-            )
-            report_pages(pages.measure(*clients, peer), sizes)
+        report_requests(stack, agencies, sizes, options.only)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ from urllib.parse import urlsplit
 import psycopg
 
 FOREWARN = [sys.executable, "-m", "config.cli"]
-USER, PASSWORD = "benchmark", "a password for the benchmark"
+# An auditor sees every case, which is the cheapest rule, so most pages are timed as someone else.
+USER, AUDITOR, PASSWORD = "benchmark", "auditor", "a password for the benchmark"
 
 
 @dataclass(frozen=True)

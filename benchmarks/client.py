@@ -6,16 +6,16 @@ from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urlsplit
 
-from benchmarks.agency import PASSWORD, USER
+from benchmarks.agency import PASSWORD
 
 
 class Client:
-    def __init__(self, address, token="", cookies=None):
+    def __init__(self, address, user="", token="", cookies=None):
         self.connection = HTTPConnection(urlsplit(address).netloc)
         self.token, self.cookies = token, cookies or SimpleCookie()
         if not cookies:
             self.get("/sign-in/")
-            self.submit("/sign-in/", {"login": USER, "password": PASSWORD})
+            self.submit("/sign-in/", {"login": user, "password": PASSWORD})
 
     def get(self, path):
         return self._request("GET", path)

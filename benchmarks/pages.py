@@ -8,7 +8,8 @@ from urllib.parse import quote
 from benchmarks.agency import USER
 
 TRIALS, WARM_UP = 30, 6
-CASELOAD = 25
+TODAY = time.strftime("%Y-%m-%d")
+NEAR = f"received={TODAY}&patient_name=Lee"
 
 PEOPLE, CASES = "/admin/practitioners/practitioner/", "/admin/complaints/complaint/"
 OPEN_CASES = f"{CASES}?closed__isnull=True&o=6"
@@ -29,7 +30,7 @@ LISTS = {
     ],
     "My cases": ["/complaints/mine/", f"{OPEN_CASES}&assignee__id__exact=1"],
     "Urgent cases": ["/complaints/urgent/", f"{OPEN_CASES}&urgent__exact=1"],
-    "Overdue cases": ["/complaints/overdue/", f"{OPEN_CASES}&due__lt={time.strftime('%Y-%m-%d')}"],
+    "Overdue cases": ["/complaints/overdue/", f"{OPEN_CASES}&due__lt={TODAY}"],
     "Unassigned cases": ["/complaints/unassigned/", f"{OPEN_CASES}&assignee__isnull=True"],
     "Every case": ["/complaints/all/", CASES],
     "Every case, by words": ["/complaints/all/?words=treatment", f"{CASES}?q=treatment"],
@@ -41,7 +42,7 @@ def addresses(client):
     flag = client.link("/queues/cme/", "/flags/")
     number = json.loads(client.get("/api/v1/flags/?tier=cme"))["results"][0]["subject"]
     cases = json.loads(client.get("/api/v1/complaints/?list=open"))["results"]
-    for case in cases[-CASELOAD::2]:
+    for case in cases[::2]:
         client.patch(f"/api/v1/complaints/{case['reference']}/", {"assignee": USER, "concerns": []})
     case, person = (
         client.link("/complaints/mine/", "/complaints/"),
@@ -64,18 +65,19 @@ def addresses(client):
         "API search": "/api/v1/search/?search=taylor",
         "API scores": f"/api/v1/practitioners/{quote(number)}/scores/",
         "API complaints": "/api/v1/complaints/",
-        "API duplicates": f"/api/v1/duplicates/?practitioner={quote(number)}&received=2026-01-01&patient_name=Lee",
+        "API duplicates": f"/api/v1/duplicates/?practitioner={quote(number)}&{NEAR}",
         "API episodes": "/api/v1/episodes/",
         "API flags": "/api/v1/flags/",
         "API audit": "/api/v1/audit/",
     }
 
 
-def measure(small, large, admin):
+def measure(clients, auditors, admin):
     """For each page, median milliseconds at each size, and the admin's at the large one or None."""
-    found = [addresses(small), addresses(large)]
+    found = [addresses(client) for client in clients]
     results = {}
     for name in found[0]:
+        small, large = auditors if "audit" in name.lower() else clients
         visits = [
             (small, [found[0][name]]),
             (large, [found[1][name]]),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, TextField, Value, When
 from django.db.models.functions import Coalesce
 
 from audit.models import About, BulkRow, Event
@@ -54,7 +54,11 @@ EXPORTS = {
             *("subject", "card", "tier", "status", "version", "score", "score_max"),
             *("backlog", "held_because", "opened_at"),
             subject=Coalesce("practitioner__registration_number", "episode__episode_id"),
-            held_because="hold_note",
+            held_because=Case(
+                When(withheld=True, then=Value("")),
+                default="held_because",
+                output_field=TextField(),
+            ),
             card="version__scorecard__slug",
             version="version__number",
         ),

@@ -4,7 +4,8 @@ from typing import Any, Self
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
-from django.db.models import Case, Q, Value, When
+from django.db.models import Q, Value
+from django.db.models.expressions import RawSQL
 from django.urls import reverse
 from django.utils import timezone
 
@@ -12,6 +13,7 @@ from audit.services import rows_digest
 from complaints.models import Complaint, Respondent
 from core.models import not_blank, one_of
 from core.permissions import Actor, Can
+from core.subqueries import compiled
 from interventions.rule import Standing
 from practitioners.models import Practitioner
 from scoring.engine.card import Kind
@@ -64,11 +66,19 @@ class Evidence(models.Model):
 EVIDENCE_FIELDS = [field.attname for field in Evidence._meta.fields]
 
 
-def _resting_on(complaint_ids: models.QuerySet[Any]) -> Q:
+@compiled
+def _resting_on(complaint_ids: RawSQL) -> models.QuerySet[Any]:
     """The flags that have had one of these in their evidence, or for whose subject one counts."""
     counted = Respondent.objects.counted().filter(complaint__in=complaint_ids)
-    grounds = Ground.objects.filter(complaint__in=complaint_ids)
-    return Q(practitioner__in=counted.practitioner_ids()) | Q(pk__in=grounds.values("flag"))
+    now = Flag.objects.filter(practitioner__in=counted.practitioner_ids()).values("pk")
+    return now.union(Ground.objects.filter(complaint__in=complaint_ids).values("flag"), all=True)
+
+
+@compiled
+def _own_cases(username: str, hidden: RawSQL) -> models.QuerySet[Any]:
+    return (
+        Complaint.objects.filter(named_staff__username=username).exclude(pk__in=hidden).values("pk")
+    )
 
 
 class FlagQuerySet(models.QuerySet["Flag"]):
@@ -81,21 +91,14 @@ class FlagQuerySet(models.QuerySet["Flag"]):
             if not actor.can(table.permission):
                 flags = flags.filter((kind, None))
         flags = flags.exclude(practitioner__in=Practitioner.objects.in_conflict_with(actor))
-        hidden = _resting_on(Complaint.objects.hidden_from(actor))
-        flags = flags.annotate(withheld=Case(When(hidden, then=True), default=False))
-        shown = Q(withheld=False)
-        if actor.can(Can.DECIDE_PRACTITIONER_FLAGS):
-            # Two cases with no supervisor in common must not leave a flag with nobody. Each one's
-            # supervisors get it, without the words that might describe the other case.
-            own = Complaint.objects.visible_to(actor).filter(named_staff__username=actor.username)
-            shown |= _resting_on(own.values("pk"))
-        return flags.filter(shown).annotate(
-            hold_note=Case(
-                When(Q(withheld=True) & ~Q(held_because=""), then=Value(WITHHELD)),
-                default="held_because",
-                output_field=models.TextField(),
-            ),
-        )
+        cases = Complaint.objects.hidden_from(actor)
+        hidden = Q(pk__in=_resting_on(cases))
+        if not actor.can(Can.DECIDE_PRACTITIONER_FLAGS):
+            return flags.exclude(hidden).annotate(withheld=Value(False))
+        # Two cases with no supervisor in common must not leave a flag with nobody. Each one's
+        # supervisors get it, without the words that might describe the other case.
+        own = Q(pk__in=_resting_on(_own_cases(actor.username, cases)))
+        return flags.filter(~hidden | own).annotate(withheld=hidden)
 
     def open(self) -> Self:
         return self.filter(status=Status.OPEN)
@@ -121,7 +124,6 @@ class Flag(AboutSubject, Evidence):
 
     # On those that come from `visible_to`.
     withheld: bool
-    hold_note: str
 
     class Meta(AboutSubject.Meta):
         constraints = [
@@ -156,6 +158,10 @@ class Flag(AboutSubject, Evidence):
     @property
     def subject_key(self) -> str:
         return key_of(self.subject)
+
+    @property
+    def hold_note(self) -> str:
+        return WITHHELD if self.withheld and self.held_because else self.held_because
 
     @property
     def is_open(self) -> bool:

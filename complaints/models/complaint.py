@@ -4,7 +4,8 @@ from typing import Any, Self
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
@@ -15,6 +16,7 @@ from complaints.statuses import STAGES, Status
 from core.fields import ChoiceListField, KeyField
 from core.models import Record, Rule, in_order, not_before, not_blank, one_of
 from core.permissions import Actor, Can
+from core.subqueries import compiled
 from core.validators import validate_identifier, validate_past_date
 from practitioners.models import Practitioner
 
@@ -29,6 +31,23 @@ def _anonymous_yet_named(kind: str, *details: str) -> str | None:
     return None
 
 
+@compiled
+def _hidden(
+    username: str, conflicts: RawSQL, *, sees_every_case: bool, supervises: bool
+) -> models.QuerySet[Any]:
+    in_conflict = Complaint.objects.filter(respondents__practitioner__in=conflicts).values("pk")
+    if sees_every_case:
+        return in_conflict
+    named = Complaint.named_staff.through.objects.values("complaint")
+    restricted = Complaint.objects.filter(restricted=True)
+    restricted = restricted.exclude(pk__in=named.filter(user__username=username))
+    if supervises:
+        # A case whose own supervisors have all left goes back to the others.
+        supervisors = named.filter(user__is_active=True, user__roles__contains=Role.SUPERVISOR)
+        restricted = restricted.filter(pk__in=supervisors)
+    return in_conflict.union(restricted.values("pk"), all=True)
+
+
 class ComplaintQuerySet(models.QuerySet["Complaint"]):
     def visible_to(self, actor: Actor) -> Self:
         """Latest first."""
@@ -37,28 +56,18 @@ class ComplaintQuerySet(models.QuerySet["Complaint"]):
             return complaints.none()
         return complaints.exclude(pk__in=Complaint.objects.hidden_from(actor))
 
-    def hidden_from(self, actor: Actor) -> models.QuerySet[Any]:
+    def hidden_from(self, actor: Actor) -> RawSQL:
         """The ids that every list, search, score and flag leaves out. This is the one rule.
 
         A restricted case is for its named staff and for auditors, and for every supervisor
         until someone is named. No case is for someone in conflict with one of its practitioners.
         """
-        conflicts = Practitioner.objects.in_conflict_with(actor)
-        hidden = self.filter(respondents__practitioner__in=conflicts).values("pk")
-        if not actor.can(Can.VIEW_EVERY_CASE):
-            hidden = hidden.union(self._restricted_from(actor).values("pk"), all=True)
-        return hidden
-
-    def _restricted_from(self, actor: Actor) -> Self:
-        named = Complaint.named_staff.through.objects.filter(complaint=OuterRef("pk"))
-        hidden = self.filter(restricted=True).exclude(
-            Exists(named.filter(user__username=actor.username))
+        return _hidden(
+            actor.username,
+            Practitioner.objects.in_conflict_with(actor),
+            sees_every_case=actor.can(Can.VIEW_EVERY_CASE),
+            supervises=actor.can(Can.SUPERVISE_COMPLAINTS),
         )
-        if not actor.can(Can.SUPERVISE_COMPLAINTS):
-            return hidden
-        # A case whose own supervisors have all left goes back to the others.
-        supervisors = named.filter(user__is_active=True, user__roles__contains=Role.SUPERVISOR)
-        return hidden.filter(Exists(supervisors))
 
     def open(self) -> Self:
         return self.filter(closed=None)

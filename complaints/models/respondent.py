@@ -39,9 +39,8 @@ class RespondentQuerySet(models.QuerySet["Respondent"]):
 
     def about(self, ids: Collection[int]) -> Self:
         """Those that count for these practitioners, who take over the records merged into them."""
-        records = Practitioner.objects.filter(merged_into__among=ids).values("pk")
-        either = Q(practitioner__among=ids) | Q(practitioner__in=records)
-        return self.filter(either).with_person().filter(person__among=ids)
+        records = Practitioner.objects.records_of(ids).values("pk")
+        return self.filter(practitioner__in=records).with_person().filter(person__among=ids)
 
     def with_person(self) -> Self:
         """`person` is the id of the record that is scored."""

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
 from django.db.models import BigIntegerField, F, OuterRef, Q, Subquery
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce, Length
 from django.db.models.lookups import In
 from django.urls import reverse
@@ -16,6 +17,7 @@ from core.dates import parse_day
 from core.fields import SEPARATOR, CodeListField, KeyField
 from core.models import Record, Rule, between, in_order, not_before, not_blank, one_of
 from core.permissions import Actor, Can
+from core.subqueries import compiled
 from core.validators import (
     validate_identifier,
     validate_modern_date,
@@ -40,13 +42,22 @@ def _registered_before_birth(registered_from: date | None, birth: str) -> str | 
     return None
 
 
-def _people_in_conflict(actor: Actor) -> models.QuerySet[Any]:
+@compiled
+def _people_in_conflict(username: str) -> models.QuerySet[Any]:
     """The ids of their kept records."""
     # Not a join: on stale statistics for so small a table, PostgreSQL reads the whole register.
     kept = Practitioner.objects.filter(pk=OuterRef("practitioner")).values("merged_into")
-    return DeclaredConflict.objects.filter(user__username=actor.username).values(
+    return DeclaredConflict.objects.filter(user__username=username).values(
         person=Coalesce(Subquery(kept), "practitioner", output_field=BigIntegerField())
     )
+
+
+@compiled
+def _records_of(people: RawSQL) -> models.QuerySet[Any]:
+    kept, duplicates = (
+        Practitioner.objects.filter((f"{by}__in", people)) for by in ["pk", "merged_into"]
+    )
+    return kept.values("pk").union(duplicates.values("pk"), all=True)
 
 
 class PractitionerQuerySet(models.QuerySet["Practitioner"]):
@@ -55,12 +66,11 @@ class PractitionerQuerySet(models.QuerySet["Practitioner"]):
         if not actor.can(Can.VIEW_REGISTER):
             return practitioners.none()
         person = Coalesce("merged_into", "pk", output_field=BigIntegerField())
-        return practitioners.exclude(In(person, _people_in_conflict(actor)))
+        return practitioners.exclude(In(person, _people_in_conflict(actor.username)))
 
-    def in_conflict_with(self, actor: Actor) -> models.QuerySet[Any]:
+    def in_conflict_with(self, actor: Actor) -> RawSQL:
         """The ids of every record of the people with whom the actor has declared a conflict."""
-        declared = _people_in_conflict(actor)
-        return declared.union(self.filter(merged_into__in=declared).values("pk"), all=True)
+        return _records_of(_people_in_conflict(actor.username))
 
     def records_of(self, people: Collection[int]) -> Self:
         """The kept records with these ids, and their duplicates."""
