@@ -66,10 +66,10 @@ def report_latency(results):
 def report_pages(results, sizes):
     rows = [
         [name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.2f}"]
-        + ([f"{peer:.0f}", f"{peer / large:.1f}"] if peer else ["", ""])
-        for name, (small, large, peer) in results.items()
+        + ([f"{peer / large:.1f}" for peer in peers] or ["", ""])
+        for name, (small, large, *peers) in results.items()
     ]
-    header = ["", *(f"ms at {n:,}" for n in sizes), "Ratio", "Admin, ms", "Times as fast"]
+    header = ["", *(f"ms at {n:,}" for n in sizes), "Ratio", "Admin ÷ ours", "The same, at 25 rows"]
     table("Pages and API", header, rows)
 
 

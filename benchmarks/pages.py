@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from benchmarks.agency import USER
 
-TRIALS, WARM_UP = 30, 6
+TRIALS, WARM_UP = 15, 4
 TODAY = time.strftime("%Y-%m-%d")
 NEAR = f"received={TODAY}&patient_name=Lee"
 
@@ -73,20 +73,22 @@ def addresses(client):
 
 
 def measure(clients, auditors, admin):
-    """For each page, median milliseconds at each size, and the admin's at the large one or None."""
+    """For each page, median milliseconds at each size, and then those of the admin, if any.
+
+    The admin is timed at the large size: as it ships, and with as few rows as Forewarn shows.
+    """
     found = [addresses(client) for client in clients]
     results = {}
     for name in found[0]:
-        small, large = auditors if "audit" in name.lower() else clients
-        visits = [
-            (small, [found[0][name]]),
-            (large, [found[1][name]]),
-            (admin, LISTS.get(name, [])[1:]),
-        ]
+        ours = auditors if "audit" in name.lower() else clients
+        visits = [(client, [paths[name]]) for client, paths in zip(ours, found, strict=True)]
+        if name in LISTS:
+            visits += [
+                (admin, [site + path for path in LISTS[name][1:]]) for site in ["", "/short"]
+            ]
         # They take turns, so that they share any noise.
         trials = [[_time(*visit) for visit in visits] for _ in range(WARM_UP + TRIALS)]
-        *ours, theirs = map(median, zip(*trials[WARM_UP:], strict=True))
-        results[name] = (*ours, theirs if name in LISTS else None)
+        results[name] = list(map(median, zip(*trials[WARM_UP:], strict=True)))
     return results
 
 

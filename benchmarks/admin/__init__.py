@@ -1,4 +1,4 @@
-"""The peer for pages: Django's admin on the same tables, with the same columns and page size."""
+"""The peer for pages: Django's admin on the same tables, with the same columns."""
 
 import socket
 import subprocess

@@ -13,8 +13,6 @@ class Site(admin.AdminSite):
 
 
 class ReadOnly(admin.ModelAdmin):
-    list_per_page = PAGE_SIZE
-
     def has_view_permission(self, request, obj=None):
         return True
 
@@ -26,10 +24,9 @@ class ReadOnly(admin.ModelAdmin):
     has_add_permission = has_delete_permission = has_change_permission
 
 
-site = Site()
+site, short_site = Site(), Site("short")
 
 
-@admin.register(Practitioner, site=site)
 class PractitionerAdmin(ReadOnly):
     list_display = [
         "name",
@@ -43,7 +40,6 @@ class PractitionerAdmin(ReadOnly):
     ordering = ["registration_number"]
 
 
-@admin.register(Complaint, site=site)
 class ComplaintAdmin(ReadOnly):
     list_display = ["reference", "received", "practitioner", "stage", "assignee", "due"]
     list_filter = ["urgent", "stage", "assignee", "received"]
@@ -58,4 +54,12 @@ class ComplaintAdmin(ReadOnly):
         return complaint.respondents.all()[0].practitioner
 
 
-urlpatterns = [path("admin/", site.urls), path("", include("accounts.urls"))]
+for model, model_admin in {Practitioner: PractitionerAdmin, Complaint: ComplaintAdmin}.items():
+    site.register(model, model_admin)
+    short_site.register(model, model_admin, list_per_page=PAGE_SIZE)
+
+urlpatterns = [
+    path("admin/", site.urls),
+    path("short/admin/", short_site.urls),
+    path("", include("accounts.urls")),
+]
