@@ -11,17 +11,22 @@ from datetime import timedelta
 from typing import Self
 
 from django.core import signing
+from django.db.models import Q
 from django.http import QueryDict
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.models import User
 from complaints.models import Complaint, Draft
+from complaints.models.casework import LODGED
 from core.fields import starts_with
 from core.permissions import Can
 
 TICKET_LASTS = timedelta(days=7)
+# How long a save may still be on its way after the complaint is lodged.
+IN_FLIGHT = timedelta(seconds=5)
 # What differs between two sendings of the same complaint.
-NOT_KEPT = {"csrfmiddlewaretoken", "ticket", "search", "add", "remove", "lodge", "duplicates_shown"}
+NOT_KEPT = {"csrfmiddlewaretoken", "ticket", "search", "lodge", "duplicates_shown"}
 
 
 @dataclass(frozen=True)
@@ -54,8 +59,11 @@ class Ticket:
     def discard(self) -> None:
         Draft.objects.filter(pk=self.draft_id, user=self.user).delete()
 
-    def is_spent(self) -> bool:
-        return Complaint.objects.filter(starts_with("submission", self.draft_id.hex)).exists()
+    def is_spent(self, typed: QueryDict) -> bool:
+        """Whether this is what was lodged, and not a new complaint typed over the old page."""
+        lodged = Complaint.objects.filter(starts_with("submission", self.draft_id.hex))
+        just_now = Q(entries__title=LODGED, entries__at__gt=timezone.now() - IN_FLIGHT)
+        return lodged.filter(Q(submission=self.submission(typed)) | just_now).exists()
 
     def submission(self, typed: QueryDict) -> str:
         """A page that is sent again with other words on it is another complaint."""

@@ -35,7 +35,7 @@ def complaints_imported(ids: Collection[int], **_: Any) -> None:
     imported = Complaint.objects.filter(pk__among=ids)
     imported.filter(respondents__in=Respondent.objects.grave()).update(urgent=True)
     refresh_deadlines(imported)
-    release_unseen(imported.exclude(assignee=None))
+    release_unseen(imported.filter(Q(assignee__isnull=False) | Q(restricted=True)))
 
 
 @receiver(post_save, sender=Agency)
@@ -46,7 +46,8 @@ def settings_changed(**_: Any) -> None:
 @receiver(post_save, sender=DeclaredConflict)
 def conflict_declared(instance: DeclaredConflict, **_: Any) -> None:
     hidden = Complaint.objects.hidden_from(instance.user)
-    release_unseen(Complaint.objects.filter(assignee=instance.user, pk__in=hidden))
+    theirs = Q(assignee=instance.user) | Q(named_staff=instance.user)
+    release_unseen(Complaint.objects.filter(theirs, pk__in=hidden).distinct())
 
 
 @receiver(post_save, sender=Practitioner)

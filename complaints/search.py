@@ -1,16 +1,15 @@
 """Finding cases by the words in them, in the same way on both databases."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import chain
 
 import snowballstemmer
 from django.db.models import Exists, F, OuterRef
 
-from audit.models import About, Verb
-from audit.reads import record_read
 from complaints.models import Complaint, Word
 from complaints.models.complaint import ComplaintQuerySet
+from complaints.reads import audit_listing
 from core import bulk
 from core.fields import starts_with
 from core.permissions import Actor
@@ -92,12 +91,6 @@ def find_cases(actor: Actor, query: str, most: int) -> list[Complaint]:
     found = list(dict.fromkeys(matches))[:most]
     audit_listing(actor, found)
     return found
-
-
-def audit_listing(actor: Actor, complaints: Sequence[Complaint]) -> None:
-    if complaints:
-        references = [complaint.reference for complaint in complaints]
-        record_read(actor, Verb.NARRATIVES_LISTED, About.COMPLAINT, "", {"cases": references})
 
 
 def excerpt(text: str, query: str, words: int = 30) -> str:

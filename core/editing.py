@@ -1,15 +1,18 @@
 """Editing one record on a page, when someone else may be editing it too."""
 
+import json
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple, TypeVar
 
 from django import forms
 from django.db import models, transaction
 from django.db.models import QuerySet
+from django.forms.fields import InvalidJSONInput
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.choices import flatten_choices
 
 from core.forms import RecordForm, attempt
 
@@ -24,10 +27,26 @@ class Overtaken(NamedTuple):
     also_mine: bool
 
 
+class SeenField(forms.JSONField):
+    """The values that a form was opened with."""
+
+    widget = forms.HiddenInput
+    default_error_messages = {"invalid": "The page was damaged. Copy your changes, and reload it."}
+
+    def to_python(self, value: Any) -> Any:
+        with suppress(ValueError, RecursionError):
+            if isinstance(seen := json.loads(value or "{}"), dict):
+                return seen
+        raise forms.ValidationError(self.error_messages["invalid"])
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        return InvalidJSONInput(data or "")  # sent back exactly as it came
+
+
 class EditForm(RecordForm[M]):
     """Carries the values that it was opened with. A service does the saving."""
 
-    seen = forms.JSONField(widget=forms.HiddenInput, required=False)
+    seen = SeenField(label="This form", required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -54,15 +73,18 @@ class EditForm(RecordForm[M]):
         return [
             Overtaken(str(self[name].label), self._shown(name), name in mine)
             for name, stored in self.stored.items()
-            if stored != seen.get(name, stored)
+            # The same change, as from a second click, overtakes nothing.
+            if stored not in (seen.get(name, stored), _plain(self[name].value()))
         ]
 
     def _seen(self) -> Mapping[str, Any]:
-        seen = self.fields["seen"].bound_data(self["seen"].data, None)
-        return seen if isinstance(seen, dict) else {}
+        with suppress(forms.ValidationError):  # which `is_valid` reports
+            return dict(self.fields["seen"].to_python(self["seen"].data) or {})
+        return {}
 
     def _shown(self, name: str) -> str:
-        labels = {str(key): str(label) for key, label in getattr(self.fields[name], "choices", [])}
+        choices: Any = flatten_choices(getattr(self.fields[name], "choices", []))
+        labels = {str(key): str(label) for key, label in choices}
         stored = self.stored[name]
         parts = stored if isinstance(stored, list) else [stored] if stored else []
         return ", ".join(labels.get(part, part) for part in parts) or "blank"
@@ -96,7 +118,7 @@ def edit_page(
         rows = rows.select_for_update(no_key=True, of=["self"]) if posted else rows
         row = get_object_or_404(rows, pk=pk)
         # The form writes on its instance while it validates, so it gets a copy.
-        form = form_class(request.POST if posted else None, instance=rows.get(pk=pk))
+        form = form_class(request.POST if posted else None, instance=get_object_or_404(rows, pk=pk))
         if posted and (overtaken := form.overtaken()):
             form = form_class(instance=row, initial=form.mine())
         elif response := attempt(form, lambda: save(row, form.values())):

@@ -23,6 +23,22 @@ class RecordForm(forms.ModelForm[M]):
                 blank = "Choose…" if field.required else "Not recorded"
                 field.choices = [(key, label if key else blank) for key, label in field.choices]  # type: ignore[misc, union-attr]
 
+    def clean(self) -> dict[str, Any]:
+        """A browser sends each line break as two characters, which would pass for a change."""
+        super().clean()
+        return {
+            name: value.replace("\r\n", "\n") if isinstance(value, str) else value
+            for name, value in self.cleaned_data.items()
+        }
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """A record's rule may blame a field that this form leaves out."""
+        if not hasattr(error, "error_dict"):
+            super().add_error(field, error)
+            return
+        for name, problems in error.error_dict.items():
+            super().add_error(name if name in self.fields else None, ValidationError(problems))
+
     def validate_unique(self) -> None:
         """The service does, under a lock."""
 

@@ -4,19 +4,24 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 
 from accounts.models import User
-from audit.models import About, Verb
-from audit.reads import record_read
 from complaints.filters import ApiComplaintFilter
 from complaints.forms.fields import DETAIL_FIELDS
 from complaints.models import Complaint, Respondent
 from complaints.models.respondent import MAX_RESPONDENTS, with_practitioners
-from complaints.search import audit_listing
+from complaints.reads import audit_listing, audit_view
 from complaints.services import records
 from complaints.statuses import Status
 from core.api.serializers import KeyRelatedField, RecordSerializer
 from core.api.views import EditView, ScopedView
 from core.permissions import Can
 from practitioners.models import Practitioner
+
+SET_ELSEWHERE = {
+    "status": "POST the new status to `status/`.",
+    "urgent": "It follows from `concerns` and the issues.",
+    "acknowledged": "POST the acknowledgement to `clocks/`.",
+    "assessed": "It follows from the status.",
+}
 
 
 def practitioner_field(**options: Any) -> KeyRelatedField:
@@ -76,11 +81,17 @@ class ComplaintSerializer(RecordSerializer[Complaint]):
         extra_kwargs = {"reference": {"required": False}}
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
-        # DRF drops a read-only field in silence, and a caller might think the case had moved.
-        now = self.instance.status if isinstance(self.instance, Complaint) else Status.RECEIVED
-        if self.initial_data.get("status", now) != now:
-            raise serializers.ValidationError({"status": "POST the new status to `status/`."})
+        # DRF drops a read-only field in silence, and a caller might think that it had been set.
+        case = self.instance if isinstance(self.instance, Complaint) else Complaint()
+        for name, advice in SET_ELSEWHERE.items():
+            now = getattr(case, name)
+            if str(self.initial_data.get(name, now)) != str(now):
+                raise serializers.ValidationError({name: advice})
         return values
+
+    def to_representation(self, instance: Complaint) -> dict[str, Any]:
+        data = super().to_representation(instance)
+        return {**data, "named_staff": sorted(data["named_staff"])}  # for a steady ETag
 
 
 class ComplaintView(ScopedView[Any]):
@@ -92,7 +103,7 @@ class ComplaintView(ScopedView[Any]):
 
     def view_case(self) -> Complaint:
         complaint: Complaint = self.get_object()
-        record_read(self.actor, Verb.COMPLAINT_VIEWED, About.COMPLAINT, complaint.reference)
+        audit_view(self.actor, complaint)
         return complaint
 
 

@@ -86,7 +86,7 @@ class ClockActionSerializer(StrictMixin):
     clock = ChoiceField(ClockName.choices, required=False, help_text="To extend.")
     working_days = serializers.IntegerField(required=False, help_text="To extend.")
     on = serializers.DateField(required=False, help_text="To acknowledge.")
-    how = serializers.CharField(required=False, help_text="To acknowledge.")
+    how = serializers.CharField(required=False, max_length=200, help_text="To acknowledge.")
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
         action = values["action"]

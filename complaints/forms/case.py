@@ -60,8 +60,16 @@ class AssignForm(EditForm[Complaint]):
         _offer(self.fields["assignee"], staff_for(self.instance))
 
 
+class StaffField(forms.ModelMultipleChoiceField[User]):
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:  # SQLite's answer to an id that is too large for it
+            raise forms.ValidationError("Choose from the staff who are listed.") from None
+
+
 class AccessForm(EditForm[Complaint]):
-    named_staff = forms.ModelMultipleChoiceField(
+    named_staff = StaffField(
         User.objects.all(),
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -180,7 +188,7 @@ class AddRespondentForm(IssuesMixin, CaseForm):
 
 class AcknowledgeForm(CaseForm):
     on = date_field("Acknowledged on", initial=timezone.localdate)
-    how = forms.CharField(label="How", help_text="For example, by phone.")
+    how = forms.CharField(label="How", max_length=200, help_text="For example, by phone.")
 
 
 class ExtendForm(CaseForm):

@@ -33,7 +33,10 @@ class ComplaintForm(RecordForm[Complaint]):
 
 class RespondentForm(IssuesMixin):
     practitioner = forms.ModelChoiceField(
-        Practitioner.objects.none(), required=False, widget=forms.HiddenInput
+        Practitioner.objects.none(),
+        required=False,
+        widget=forms.HiddenInput,
+        error_messages={"invalid_choice": "You cannot name them. Remove them, and search again."},
     )
 
     def __init__(self, *args: Any, actor: Actor, **kwargs: Any) -> None:

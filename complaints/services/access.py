@@ -11,6 +11,7 @@ from complaints.models import Complaint
 from complaints.services.steps import may_work_on, record_step
 from core.permissions import SYSTEM, Actor, Can, require
 from core.saving import save
+from correspondence.notices import notify
 
 
 def set_access(
@@ -19,7 +20,7 @@ def set_access(
     """Whoever works a case may restrict it. Lifting that, or naming staff, takes a supervisor."""
     restricted = complaint.restricted if restricted is None else restricted
     before = cast("list[User]", list(complaint.named_staff.all()))
-    if staff is None:
+    if staff is None or set(staff) == set(before):
         staff = before if restricted else []
     renamed = set(staff) != set(before)
     if renamed or (complaint.restricted and not restricted):
@@ -35,6 +36,8 @@ def set_access(
             f"Restricted to {', '.join(names) or 'supervisors'}" if restricted else "Unrestricted"
         )
         record_step(actor, complaint, Verb.ACCESS_CHANGED, title, detail=changes)
+    added = [user for user in staff if user not in before]
+    notify(actor, added, "You were named on a restricted case.", complaint.get_absolute_url())
     release_unseen([complaint])
 
 
@@ -53,8 +56,19 @@ def _check_staff(complaint: Complaint, staff: Sequence[User]) -> None:
 def release_unseen(complaints: Iterable[Complaint]) -> None:
     """A case that its assignee can no longer see goes back to the unassigned list."""
     for complaint in complaints:
+        if complaint.restricted:
+            _drop_conflicted_staff(complaint)
         if (assignee := complaint.assignee) and not may_work_on(assignee, complaint):
             complaint.assignee = None
             complaint.save(update_fields=["assignee"])
             title = f"Unassigned, as {assignee} may no longer see it"
             record_step(SYSTEM, complaint, Verb.COMPLAINT_ASSIGNED, title)
+
+
+def _drop_conflicted_staff(complaint: Complaint) -> None:
+    """Or a named supervisor who has stepped back would keep the case from all the others."""
+    for user in cast("list[User]", list(complaint.named_staff.all())):
+        if user.can(Can.WORK_COMPLAINTS) and not may_work_on(user, complaint):
+            complaint.named_staff.remove(user)
+            title = f"{user} is no longer named, as they may not see it"
+            record_step(SYSTEM, complaint, Verb.ACCESS_CHANGED, title)

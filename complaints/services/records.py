@@ -71,18 +71,35 @@ def change_complaint(
     """Respondents are added or changed, and never dropped: a wrong one is excluded."""
     complaint = case_for(actor, complaint_id)
     assignee = values.pop("assignee", complaint.assignee)
+    reassigned = assignee != complaint.assignee
     if values.get("closed", complaint.closed) != complaint.closed:
         raise ValidationError({"closed": "Close or reopen a case by changing its status."})
     changes = save(complaint, values, key="reference")
+    if "received" in changes:
+        _check_received(complaint)
+    if complaint.closed:
+        _check_outcomes_stay(complaint, respondents)
     changes |= _save_respondents(actor, complaint, respondents)
     if changes:
         title = f"Changed: {', '.join(name.replace('_', ' ') for name in changes)}"
         record_step(actor, complaint, Verb.COMPLAINT_CHANGED, title, detail=changes)
     _set_exclusions(actor, complaint, respondents)
-    workflow.set_concerns(actor, complaint, concerns)
-    workflow.set_assignee(actor, complaint, assignee)
+    # First, because it decides who is told of a concern, and who may be given the case.
     access.set_access(actor, complaint, restricted=restricted, staff=named_staff)
+    workflow.set_concerns(actor, complaint, concerns)
+    if reassigned:
+        workflow.set_assignee(actor, complaint, assignee)
     return complaint
+
+
+@transaction.atomic
+def add_respondent(
+    *, actor: Actor, complaint_id: int, practitioner: Practitioner, issues: Sequence[str]
+) -> Complaint:
+    """Never overwrites the issues of someone whom a colleague has just added."""
+    _check_new(case_for(actor, complaint_id), practitioner)
+    added = [{"practitioner": practitioner, "issues": issues}]
+    return change_complaint(actor=actor, complaint_id=complaint_id, respondents=added)
 
 
 @transaction.atomic
@@ -95,8 +112,7 @@ def identify_respondent(
     if respondent is None:
         raise Refused("Every practitioner in this complaint is identified.")
     _check_nameable(actor, [practitioner])
-    if complaint.respondents.filter(practitioner=practitioner).exists():
-        raise Refused(f"The complaint already names {practitioner}.")
+    _check_new(complaint, practitioner)
     respondent.practitioner = practitioner
     respondent.save()
     record_step(actor, complaint, Verb.COMPLAINT_CHANGED, f"Identified {respondent.described}")
@@ -114,6 +130,8 @@ def _save_respondents(actor: Actor, complaint: Complaint, given: Sequence[Values
     for practitioner, values in zip(practitioners, given, strict=True):
         row = stored.pop(practitioner, Respondent(complaint=complaint, practitioner=practitioner))
         added = row._state.adding
+        if added and practitioner:
+            _check_new(complaint, practitioner)
         with _blaming(row):
             plain = {
                 name: value for name, value in values.items() if name not in {"excluded", "reason"}
@@ -124,6 +142,27 @@ def _save_respondents(actor: Actor, complaint: Complaint, given: Sequence[Values
         with _blaming(row):
             row.clean()  # a new date received must suit those who are not changing too
     return changes
+
+
+def _check_new(complaint: Complaint, practitioner: Practitioner) -> None:
+    """Under any of the records that were merged into theirs."""
+    if Respondent.objects.filter(complaint=complaint).about([practitioner.scored_id]).exists():
+        raise ValidationError({"respondents": f"The complaint already names {practitioner}."})
+
+
+def _check_received(complaint: Complaint) -> None:
+    for step in ["acknowledged", "assessed"]:
+        if (day := getattr(complaint, step)) and day < complaint.received:
+            raise ValidationError({"received": f"The complaint was {step} before that, on {day}."})
+
+
+def _check_outcomes_stay(complaint: Complaint, given: Sequence[Values]) -> None:
+    """A closed case gains no practitioner without an outcome. Imported ones may have had none."""
+    stored = {row.practitioner: row.outcome for row in complaint.respondents.all()}
+    for values in given:
+        before = stored.get(values.get("practitioner"))
+        if before != "" and not values.get("outcome", before):
+            raise Refused("The case is closed, so each practitioner needs an outcome. Reopen it.")
 
 
 def _check_nameable(actor: Actor, practitioners: Sequence[Practitioner]) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.http import Http404
 
 from accounts.models import User
 from audit import services as audit
 from audit.models import About, Verb
 from complaints.models import Complaint, Entry
+from complaints.models.complaint import MAX_TEXT_LENGTH
 from core.errors import Refused
 from core.permissions import Actor, Can, require
 from core.saving import save
@@ -19,7 +21,11 @@ Values = Mapping[str, Any]
 def case_for(actor: Actor, complaint_id: int, permission: Can = Can.WORK_COMPLAINTS) -> Complaint:
     """The case, locked until the transaction ends, for someone who may see it and do this."""
     require(actor, permission)
-    return Complaint.objects.visible_to(actor).select_for_update(no_key=True).get(pk=complaint_id)
+    complaint = Complaint.objects.select_for_update(no_key=True).filter(pk=complaint_id).first()
+    # Asked once the lock is held, because whoever had it may have restricted the case.
+    if complaint is None or not Complaint.objects.visible_to(actor).contains(complaint):
+        raise Http404("No Complaint matches the given query.")
+    return complaint
 
 
 def require_open(complaint: Complaint) -> None:
@@ -43,6 +49,8 @@ def record_step(
     kind: Entry.Kind = Entry.Kind.STEP,
     other_case: Complaint | None = None,
 ) -> Entry:
+    if kind is Entry.Kind.STEP and len(text) > MAX_TEXT_LENGTH:
+        raise ValidationError({"reason": f"Use at most {MAX_TEXT_LENGTH:,} characters."})
     entry = Entry(complaint=complaint, kind=kind, author=actor.username, other_case=other_case)
     written = save(entry, {"title": title[:500], "text": text})
     written = {"what": written.pop("title"), **written, **(detail or {})}

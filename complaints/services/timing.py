@@ -53,9 +53,8 @@ def extend_clock(
         raise ValidationError({"clock": "That clock is not running."})
     left = max(agency.longest_extension - unmet[clock].extended_by, 0)
     if not 0 < working_days <= left:
-        raise ValidationError(
-            {"working_days": f"This clock can be extended by {left} more at most."}
-        )
+        problem = f"Give from 1 to {left}." if left else "This clock can be extended no further."
+        raise ValidationError({"working_days": problem})
     complaint.clock_changes.create(clock=clock, working_days=working_days)
     title = f"Time to {clock} extended by {working_days} working day{'s' * (working_days > 1)}"
     record_step(actor, complaint, Verb.CLOCK_CHANGED, title, text=reason)
@@ -68,8 +67,8 @@ def record_acknowledgement(
 ) -> Complaint:
     """Stops the first clock. A later acknowledgement changes nothing."""
     complaint = case_for(actor, complaint_id)
-    if on < complaint.received:
-        raise ValidationError({"on": f"{on} is before the complaint was received."})
+    if not complaint.received <= on <= timezone.localdate():
+        raise ValidationError({"on": "An acknowledgement comes after the complaint, and by today."})
     if not complaint.acknowledged:
         changes = save(complaint, {"acknowledged": on})
         record_step(actor, complaint, Verb.CLOCK_CHANGED, "Acknowledged", text=how, detail=changes)

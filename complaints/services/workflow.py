@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
@@ -24,16 +24,15 @@ from correspondence.notices import notify
 def set_concerns(actor: Actor, complaint: Complaint, concerns: Sequence[str] | None) -> None:
     """None leaves the screen's answers as they are."""
     was_urgent = complaint.urgent
-    if concerns is not None and was_urgent and not concerns:
-        require(actor, Can.SUPERVISE_COMPLAINTS)
     answers = complaint.concerns if concerns is None else concerns
+    if complaint.concerns and not answers and not actor.can(Can.SUPERVISE_COMPLAINTS):
+        raise PermissionDenied("Only a supervisor may find that an urgent case has no concern.")
     grave = Respondent.objects.filter(complaint=complaint).grave().exists()
     changes = save(complaint, {"concerns": answers, "urgent": bool(answers) or grave})
     if changes:
         reasons = complaint.concern_labels or [vocabulary.ISSUES[vocabulary.GRAVE_ISSUE]]
-        title = (
-            f"Urgent: {'; '.join(reasons).lower()}" if complaint.urgent else "Screened: not urgent"
-        )
+        calm = "No longer urgent" if was_urgent else "Screened: not urgent"
+        title = f"Urgent: {'; '.join(reasons).lower()}" if complaint.urgent else calm
         record_step(actor, complaint, Verb.COMPLAINT_SCREENED, title, detail=changes)
     if complaint.urgent and not was_urgent and not complaint.closed:
         supervisors = staff_for(complaint, Can.SUPERVISE_COMPLAINTS)
@@ -56,6 +55,23 @@ def set_assignee(actor: Actor, complaint: Complaint, assignee: User | None) -> N
     title = f"Assigned to {assignee}" if assignee else "Unassigned"
     record_step(actor, complaint, Verb.COMPLAINT_ASSIGNED, title)
     notify(actor, [assignee], "A case was assigned to you.", complaint.get_absolute_url())
+
+
+@transaction.atomic
+def take_case(*, actor: User, complaint_id: int, taken: bool = True) -> Complaint:
+    """Take it or give it up. The button may be on an old page, so another's case is left alone."""
+    complaint = case_for(actor, complaint_id)
+    if complaint.assignee not in {None, actor}:
+        raise Conflict(f"{complaint.assignee} has this case now.")
+    set_assignee(actor, complaint, actor if taken else None)
+    return complaint
+
+
+@transaction.atomic
+def reopen_case(*, actor: Actor, complaint_id: int, reason: str) -> Complaint:
+    if not case_for(actor, complaint_id).closed:
+        raise Conflict("The case is already open.")
+    return move_case(actor=actor, complaint_id=complaint_id, status=Status.ASSESSING, reason=reason)
 
 
 @transaction.atomic
@@ -103,7 +119,8 @@ def link_cases(
 ) -> Complaint:
     complaint = case_for(actor, complaint_id)
     others = Complaint.objects.visible_to(actor).exclude(pk=complaint_id)
-    if (other := others.filter(reference=reference).first()) is None:
+    found = (others.filter(reference=each).first() for each in [reference, reference.upper()])
+    if (other := next(filter(None, found), None)) is None:
         raise ValidationError({"reference": f"There is no other case {quoted(reference)}."})
     if complaint.linked.contains(other) != linked:
         (complaint.linked.add if linked else complaint.linked.remove)(other)

@@ -1,5 +1,7 @@
 """The case page, and its files."""
 
+from http import HTTPStatus
+
 from django.contrib import messages
 from django.db.models import prefetch_related_objects
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -7,13 +9,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import Agency
-from audit.models import About, Verb
-from audit.reads import record_read
 from complaints.clocks import clocks
 from complaints.downloads import download
 from complaints.forms.case import NoteForm, ScreenForm
 from complaints.models import Complaint, Entry
 from complaints.models.respondent import with_practitioners
+from complaints.reads import audit_view
 from complaints.services.timing import running_pause
 from complaints.statuses import TRANSITIONS
 from core.permissions import Can, actor_of, allow
@@ -25,8 +26,15 @@ def open_case(request: HttpRequest, pk: int) -> Complaint:
     complaints = Complaint.objects.visible_to(actor).select_related("assignee")
     complaint = get_object_or_404(complaints.prefetch_related(with_practitioners()), pk=pk)
     if request.method != "POST":
-        record_read(actor, Verb.COMPLAINT_VIEWED, About.COMPLAINT, complaint.reference)
+        audit_view(actor, complaint)
     return complaint
+
+
+def shown_again(request: HttpRequest, complaint: Complaint, page: HttpResponse) -> HttpResponse:
+    """A form that comes back unsaved shows the case as well."""
+    if request.method == "POST" and page.status_code == HTTPStatus.OK:
+        audit_view(actor_of(request), complaint)
+    return page
 
 
 def back_to(request: HttpRequest, complaint: Complaint, done: str) -> HttpResponse:
@@ -61,5 +69,6 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @allow(Can.VIEW_COMPLAINTS)
+@require_safe
 def attachment(request: HttpRequest, pk: int) -> FileResponse:
     return download(actor_of(request), pk)

@@ -46,7 +46,7 @@ def _keep_draft(request: HttpRequest) -> str | None:
         return None
     with transaction.atomic():
         ticket.keep(request.POST)
-        if ticket.is_spent():  # a save that was still on its way when the complaint was lodged
+        if ticket.is_spent(request.POST):
             ticket.discard()
     return ticket.url
 

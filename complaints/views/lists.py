@@ -31,9 +31,11 @@ def cases(request: HttpRequest, name: str | None = None) -> HttpResponse:
     sizes = visible.open().aggregate(
         **{f"{n}_size": Count("pk", filter=each.holds(user)) for n, each in worklists.items()}
     )
-    listed = visible if name == EVERY_CASE else in_worklist(visible, name, user)
-    found = ComplaintFilter(request.GET, listed.select_related("assignee").defer("summary"))
-    page = page_of(found.qs, request, CASES_ON_A_PAGE)
+    found = ComplaintFilter(request.GET, visible.select_related("assignee").defer("summary"))
+    # After the filters, one of which has an order of its own.
+    matching: Any = found.qs
+    listed = matching if name == EVERY_CASE else in_worklist(matching, name, user)
+    page = page_of(listed, request, CASES_ON_A_PAGE)
     prefetch_related_objects(page.rows, with_practitioners())
     context = {
         "name": name,

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from complaints.forms import case as forms
 from complaints.models import Complaint
 from complaints.services import records
-from complaints.views.case import back_to, open_case
+from complaints.views.case import back_to, open_case, shown_again
 from core.editing import EditForm, edit_page
 from core.forms import attempt
 from core.permissions import Can, actor_of, allow
@@ -35,14 +35,15 @@ def take_step(
     service: Callable[..., object],
     values: Callable[[Any], dict[str, Any]] = lambda form: form.cleaned_data,
 ) -> HttpResponse:
-    sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = form_class(*sent, complaint=complaint, initial=request.GET.dict())
+    if request.method == "POST":
+        form = form_class(request.POST, request.FILES, complaint=complaint)
+    else:
+        form = form_class(complaint=complaint, initial=request.GET.dict())
     call = partial(service, actor=actor_of(request), complaint_id=complaint.pk)
     if attempt(form, lambda: call(**values(form))):
         return back_to(request, complaint, wording.done)
-    return render(
-        request, "complaints/step.html", {"row": complaint, "form": form, "wording": wording}
-    )
+    context = {"row": complaint, "form": form, "wording": wording}
+    return shown_again(request, complaint, render(request, "complaints/step.html", context))
 
 
 def step(
@@ -60,18 +61,21 @@ def step(
 
 def edit_case(
     request: HttpRequest,
-    pk: int,
+    complaint: Complaint,
     wording: Wording,
     form_class: Callable[..., EditForm[Any]],
     changes: Callable[[dict[str, Any]], dict[str, Any]] = dict,
     template: str = "complaints/step.html",
 ) -> HttpResponse:
+    pk = complaint.pk
+
     def save(complaint: Complaint, values: dict[str, Any]) -> HttpResponse:
         records.change_complaint(actor=actor_of(request), complaint_id=pk, **changes(values))
         return back_to(request, complaint, wording.done)
 
     complaints = Complaint.objects.visible_to(actor_of(request))
-    return edit_page(request, complaints, pk, form_class, save, template, {"wording": wording})
+    page = edit_page(request, complaints, pk, form_class, save, template, {"wording": wording})
+    return shown_again(request, complaint, page)
 
 
 def edit(
@@ -82,6 +86,6 @@ def edit(
 ) -> View:
     @allow(permission)
     def view(request: HttpRequest, pk: int) -> HttpResponse:
-        return edit_case(request, open_case(request, pk).pk, wording, form_class, template=template)
+        return edit_case(request, open_case(request, pk), wording, form_class, template=template)
 
     return view

@@ -13,7 +13,6 @@ from complaints.models import Complaint
 from complaints.services import records
 from complaints.views.case import open_case
 from complaints.views.pages import Wording, edit_case, take_step
-from core.errors import Refused
 from core.paging import page_of
 from core.permissions import Can, actor_of, allow
 from practitioners.models import Practitioner
@@ -21,7 +20,8 @@ from practitioners.models import Practitioner
 
 @allow(Can.WORK_COMPLAINTS)
 def edit_respondent(request: HttpRequest, pk: int, respondent_id: int) -> HttpResponse:
-    respondents = open_case(request, pk).respondents.all()
+    complaint = open_case(request, pk)
+    respondents = complaint.respondents.all()
     row = get_object_or_404(respondents, pk=respondent_id)
 
     def form(*args: Any, instance: Complaint, **kwargs: Any) -> forms.RespondentForm:
@@ -34,7 +34,7 @@ def edit_respondent(request: HttpRequest, pk: int, respondent_id: int) -> HttpRe
     wording = Wording(
         "Issues and outcome", "The changes are saved.", f"For {row.described}.", "Save"
     )
-    return edit_case(request, pk, wording, form, changes)
+    return edit_case(request, complaint, wording, form, changes)
 
 
 @allow(Can.SUPERVISE_COMPLAINTS)
@@ -86,11 +86,9 @@ def name_practitioner(
         return take_step(request, complaint, wording, forms.CaseForm, service)
 
     def values(form: forms.CaseForm) -> dict[str, Any]:
-        if complaint.respondents.filter(practitioner=person).exists():
-            raise Refused(f"The complaint already names {person}.")
-        return {"respondents": [{"practitioner": person, **with_issues(form.cleaned_data)}]}
+        return {"practitioner": person, **with_issues(form.cleaned_data)}
 
     wording = Wording("Add a practitioner", "The practitioner is added.", lead)
     return take_step(
-        request, complaint, wording, forms.AddRespondentForm, records.change_complaint, values
+        request, complaint, wording, forms.AddRespondentForm, records.add_respondent, values
     )

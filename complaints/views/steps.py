@@ -15,10 +15,6 @@ from complaints.views.pages import View, Wording, edit, step, take_step
 from core.permissions import Can, allow
 
 
-def _take(**case: Any) -> Complaint:
-    return records.change_complaint(**case, assignee=case["actor"])
-
-
 @transaction.atomic
 def _close(*, respondents: list[dict[str, Any]], reason: str, **case: Any) -> Complaint:
     records.change_complaint(**case, respondents=respondents)
@@ -59,11 +55,13 @@ STEPS: dict[str, View] = {
         forms.CaseForm,
         partial(records.change_complaint, restricted=True),
     ),
-    "take": step(Wording("Take the case", "The case is yours."), forms.CaseForm, _take),
+    "take": step(
+        Wording("Take the case", "The case is yours."), forms.CaseForm, workflow.take_case
+    ),
     "release": step(
         Wording("Give up the case", "The case is unassigned."),
         forms.CaseForm,
-        partial(records.change_complaint, assignee=None),
+        partial(workflow.take_case, taken=False),
     ),
     "move": step(
         Wording("Change the status", "The status is changed."), forms.MoveForm, workflow.move_case
@@ -71,7 +69,7 @@ STEPS: dict[str, View] = {
     "reopen": step(
         Wording("Reopen the case", "The case is open again."),
         forms.ReasonForm,
-        partial(workflow.move_case, status=Status.ASSESSING),
+        workflow.reopen_case,
     ),
     "note": step(
         Wording("Add a note", "It is in the timeline."), forms.NoteForm, timeline.add_note

@@ -3,7 +3,7 @@ from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import Model, QuerySet
-from django.utils.http import quote_etag
+from django.utils.http import parse_etags, quote_etag
 from rest_framework import status
 from rest_framework.generics import GenericAPIView, RetrieveUpdateAPIView
 from rest_framework.renderers import JSONRenderer
@@ -44,7 +44,9 @@ class EditView(ScopedView[M], RetrieveUpdateAPIView[M]):
                 row = self.get_object()
                 type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
                 current = self.get_serializer(self.get_object()).data
-                if expected not in {"*", _tag(current)}:
+                # A proxy that compresses the answer marks its tag as weak.
+                tags = {tag.removeprefix("W/") for tag in parse_etags(expected)}
+                if not tags & {"*", _tag(current)}:
                     detail = "Someone else has changed this record. `current` is how it stands."
                     body = {"detail": detail, "current": current}
                     return Response(

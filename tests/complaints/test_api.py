@@ -28,6 +28,14 @@ BAD_VALUES = [
     ("respondents", [{"registration_number": None}] * 2),
     ("respondents", [ANN] * 101),
     ("restriced", True),
+    *(("status", "closed"), ("urgent", True), ("acknowledged", "2024-01-01")),
+    *each_of("concerns", ["crime", ["none"], [None]], [[value] for value in NOT_CHOICES]),
+    *each_of("assignee", ["nobody", 10**30], NOT_TEXT),
+    *each_of("channel", NOT_CHOICES),
+    *each_of("complainant_kind", NOT_CHOICES),
+    *each_of("complainant_email", ["nobody"], NOT_TEXT),
+    *each_of("patient_name", ["x" * 201], NOT_TEXT),
+    *each_of("patient_born", ["9999-12-31"], NOT_PAST_DATES),
 ]
 
 BAD_RESPONDENT_VALUES = [
@@ -99,7 +107,8 @@ def test_today_is_the_agencys_day_and_tomorrow_is_the_future(supervisor, time_ma
 def test_a_change_adds_or_changes_the_respondents_it_lists_and_leaves_the_rest(supervisor):
     lodge(supervisor, ANN)
     assert named(send(supervisor, "PATCH", "complaints/C1/", {"respondents": [BOB]})) == [ANN, BOB]
-    exclusion = {"respondents": [{"registration_number": "007", "excluded": "misattributed"}]}
+    wrong = {"registration_number": "007", "excluded": "misattributed", "reason": "A namesake."}
+    exclusion = {"respondents": [wrong]}
     changed = send(supervisor, "PATCH", "complaints/C1/", exclusion)
     assert named(changed) == [ANN, BOB]
     assert [row["excluded"] for row in changed.json()["respondents"]] == ["misattributed", ""]
@@ -107,7 +116,7 @@ def test_a_change_adds_or_changes_the_respondents_it_lists_and_leaves_the_rest(s
 
 
 def test_an_officer_can_neither_lodge_an_exclusion_nor_lift_one(supervisor, api):
-    officer, excluded = api("officer"), ANN | {"excluded": "vexatious"}
+    officer, excluded = api("officer"), ANN | {"excluded": "vexatious", "reason": "The tenth."}
     lodge(supervisor, excluded)
     with nothing_written():
         lodged = lodge(officer, excluded, reference="C2")
