@@ -14,12 +14,13 @@ P = ParamSpec("P")
 def compiled(build: Callable[P, QuerySet[Any]]) -> Callable[P, RawSQL]:
     """For use with `__in`. Only the SQL is kept, so the rows are as fresh as any query's."""
 
-    @lru_cache(maxsize=4096)
     def compile_(*args: Any, **kwargs: Any) -> tuple[str, Any]:
         return build(*args, **kwargs).query.sql_with_params()
 
+    cached: Callable[..., tuple[str, Any]] = lru_cache(maxsize=4096)(compile_)
+
     @wraps(build)
     def subquery(*args: P.args, **kwargs: P.kwargs) -> RawSQL:
-        return RawSQL(*compile_(*args, **kwargs))  # noqa: S611 - the ORM's own SQL
+        return RawSQL(*cached(*args, **kwargs))  # noqa: S611 - the ORM's own SQL
 
     return subquery

@@ -127,4 +127,4 @@ def _given(reason: str) -> dict[str, str]:
 
 def _record(actor: Actor, verb: Verb, records: list[Practitioner], detail: audit.Values) -> None:
     details = {record.registration_number: detail for record in records}
-    audit.record_each(actor, verb, About.PRACTITIONER, details)
+    audit.record_each(actor, verb, About.PRACTITIONER, details.items())

@@ -153,26 +153,32 @@ class MoveForm(CaseForm):
     reason = text_field("Reason", required=False)
 
 
-class CloseForm(CaseForm):
+class CloseForm(EditForm[Complaint]):
     reason = text_field("Closing note", required=False)
 
-    def fit(self, complaint: Complaint) -> None:
-        self.counted = {
-            f"outcome_{row.pk}": row for row in complaint.respondents.all() if not row.excluded
-        }
-        for name, row in self.counted.items():
-            self.fields[name] = forms.ChoiceField(
-                label=f"Outcome for {row.described}",
-                choices={"": "Choose…", **vocabulary.OUTCOMES},
-                initial=row.outcome,
-            )
-        self.order_fields(list(self.counted))
+    class Meta:
+        model = Complaint
+        fields: list[str] = []
 
-    def outcomes(self) -> list[dict[str, Any]]:
-        return [
+    def __init__(self, *args: Any, instance: Complaint, **kwargs: Any) -> None:
+        rows = instance.respondents.select_related("practitioner").filter(excluded="")
+        self.counted = {f"outcome_{row.pk}": row for row in rows}
+        choices = {"": "Choose…", **vocabulary.OUTCOMES}
+        self.base_fields = {  # type: ignore[misc]  # this form's own, for Django to copy
+            name: forms.ChoiceField(label=f"Outcome for {row.described}", choices=choices)
+            for name, row in self.counted.items()
+        } | self.base_fields
+        super().__init__(*args, instance=instance, **kwargs)
+
+    def current(self) -> dict[str, Any]:
+        return {name: row.outcome for name, row in self.counted.items()}
+
+    def values(self) -> dict[str, Any]:
+        outcomes = [
             {"practitioner": row.practitioner, "outcome": self.cleaned_data[name]}
             for name, row in self.counted.items()
         ]
+        return {"respondents": outcomes, "reason": self.cleaned_data["reason"]}
 
 
 class ExcludeForm(CaseForm):

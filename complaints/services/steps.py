@@ -1,10 +1,12 @@
 """What every step on a case shares: its lock, its line in the timeline, and its audit event."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import Http404
+from django.utils import timezone
 
 from accounts.models import User
 from audit import services as audit
@@ -16,6 +18,8 @@ from core.permissions import Actor, Can, require
 from core.saving import save
 
 Values = Mapping[str, Any]
+
+A_SECOND_CLICK = timedelta(seconds=30)
 
 
 def case_for(actor: Actor, complaint_id: int, permission: Can = Can.WORK_COMPLAINTS) -> Complaint:
@@ -56,6 +60,17 @@ def record_step(
     written = {"what": written.pop("title"), **written, **(detail or {})}
     audit.record(actor, verb, About.COMPLAINT, complaint.reference, written)
     return entry
+
+
+def just_done(
+    actor: Actor, complaint: Complaint, title: str, text: str, **same: Any
+) -> Entry | None:
+    """The case's last entry, if this step would only repeat it, as after a second click."""
+    entries = Entry.objects.filter(complaint=complaint, at__gt=timezone.now() - A_SECOND_CLICK)
+    last = entries.order_by("-id").values("pk")[:1]
+    return entries.filter(
+        pk__in=last, author=actor.username, title=title, text=text, **same
+    ).first()
 
 
 def may_work_on(user: User, complaint: Complaint) -> bool:

@@ -14,7 +14,7 @@ from django.utils.formats import date_format
 
 from audit.models import Verb
 from complaints.models import Attachment, Complaint, Entry
-from complaints.services.steps import case_for, record_step
+from complaints.services.steps import case_for, just_done, record_step
 from core.permissions import Actor
 from core.validators import not_one_of
 from correspondence.notices import notify
@@ -74,6 +74,8 @@ def _add(
     if not (text.strip() or file):
         raise ValidationError({"text": "Write something, or choose a file."})
     facts = _file_facts(file) if file else {}
+    if repeated := just_done(actor, complaint, title, text, attachment__sha256=facts.get("sha256")):
+        return repeated
     entry = record_step(actor, complaint, verb, title, text=text, detail=facts, kind=kind)
     if file:
         Attachment.objects.create(entry=entry, file=file, **facts)

@@ -12,7 +12,7 @@ from audit.models import Verb
 from complaints.clocks import clocks, next_deadline
 from complaints.models import ClockChange, Complaint
 from complaints.models.complaint import NO_DEADLINE
-from complaints.services.steps import case_for, record_step, require_open, require_reason
+from complaints.services.steps import case_for, just_done, record_step, require_open, require_reason
 from core import bulk
 from core.errors import Conflict, Refused
 from core.permissions import Actor
@@ -51,12 +51,14 @@ def extend_clock(
     unmet = {each.name.value: each for each in clocks(complaint, agency) if not each.met}
     if clock not in unmet:
         raise ValidationError({"clock": "That clock is not running."})
+    title = f"Time to {clock} extended by {working_days} working day{'s' * (working_days > 1)}"
+    if just_done(actor, complaint, title, reason):
+        return complaint
     left = max(agency.longest_extension - unmet[clock].extended_by, 0)
     if not 0 < working_days <= left:
         problem = f"Give from 1 to {left}." if left else "This clock can be extended no further."
         raise ValidationError({"working_days": problem})
     complaint.clock_changes.create(clock=clock, working_days=working_days)
-    title = f"Time to {clock} extended by {working_days} working day{'s' * (working_days > 1)}"
     record_step(actor, complaint, Verb.CLOCK_CHANGED, title, text=reason)
     return complaint
 

@@ -28,7 +28,10 @@ def set_concerns(actor: Actor, complaint: Complaint, concerns: Sequence[str] | N
     if complaint.concerns and not answers and not actor.can(Can.SUPERVISE_COMPLAINTS):
         raise PermissionDenied("Only a supervisor may find that an urgent case has no concern.")
     grave = Respondent.objects.filter(complaint=complaint).grave().exists()
-    changes = save(complaint, {"concerns": answers, "urgent": bool(answers) or grave})
+    # Correcting the issue away does not take a case from the supervisors. Their own screen does.
+    cleared = concerns is not None and actor.can(Can.SUPERVISE_COMPLAINTS)
+    urgent = bool(answers) or grave or (was_urgent and not cleared)
+    changes = save(complaint, {"concerns": answers, "urgent": urgent})
     if changes:
         reasons = complaint.concern_labels or [vocabulary.ISSUES[vocabulary.GRAVE_ISSUE]]
         calm = "No longer urgent" if was_urgent else "Screened: not urgent"

@@ -66,11 +66,12 @@ def edit_case(
     form_class: Callable[..., EditForm[Any]],
     changes: Callable[[dict[str, Any]], dict[str, Any]] = dict,
     template: str = "complaints/step.html",
+    service: Callable[..., object] = records.change_complaint,
 ) -> HttpResponse:
     pk = complaint.pk
 
     def save(complaint: Complaint, values: dict[str, Any]) -> HttpResponse:
-        records.change_complaint(actor=actor_of(request), complaint_id=pk, **changes(values))
+        service(actor=actor_of(request), complaint_id=pk, **changes(values))
         return back_to(request, complaint, wording.done)
 
     complaints = Complaint.objects.visible_to(actor_of(request))

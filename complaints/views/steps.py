@@ -11,7 +11,7 @@ from complaints.models import Complaint
 from complaints.services import records, timeline, timing, workflow
 from complaints.statuses import Status
 from complaints.views.case import open_case
-from complaints.views.pages import View, Wording, edit, step, take_step
+from complaints.views.pages import View, Wording, edit, edit_case, step
 from core.permissions import Can, allow
 
 
@@ -116,9 +116,6 @@ STEPS: dict[str, View] = {
 
 @allow(Can.WORK_COMPLAINTS)
 def close(request: HttpRequest, pk: int) -> HttpResponse:
-    def values(form: forms.CloseForm) -> dict[str, Any]:
-        return {"respondents": form.outcomes(), "reason": form.cleaned_data["reason"]}
-
     lead = "A complaint counts towards the score whatever its outcome."
     wording = Wording("Close the case", "The case is closed.", lead)
-    return take_step(request, open_case(request, pk), wording, forms.CloseForm, _close, values)
+    return edit_case(request, open_case(request, pk), wording, forms.CloseForm, service=_close)

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.complaints.support import Form, call
+from tests.complaints.support import Form, call, step
 from tests.config.support import nothing_written
+from tests.helpers import complaint, practitioner
 
 
 @pytest.fixture
@@ -88,3 +89,38 @@ def test_if_match_refuses_a_stale_change_and_gives_the_current_record(case, oliv
 def test_what_the_api_gives_can_be_sent_back_unchanged(case, olive):
     with nothing_written():
         assert call(olive, case, **olive.get("/api/v1/complaints/C1/").json()).status_code == 200
+
+
+def test_closing_does_not_overwrite_an_outcome_that_a_colleague_has_just_recorded(pages, api):
+    doctor = practitioner()
+    case = complaint(doctor, concerns=[])
+    page = Form.at(pages("officer"), f"{case.get_absolute_url()}close/")
+    theirs = {"registration_number": doctor.registration_number, "outcome": "substantiated"}
+    assert call(api("officer"), case, respondents=[theirs]).status_code == 200
+
+    again = page.submit(**{f"outcome_{case.respondents.get().pk}": "resolved"})
+
+    assert "is now “Substantiated”" in again.text
+    assert case.respondents.get().outcome == "substantiated"
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("note", {"text": "Rang the clinic."}),
+        ("extend", {"clock": "close", "working_days": 5, "reason": "Records are late."}),
+    ],
+)
+def test_a_second_click_takes_no_second_step(pages, name, values):
+    case, officer = complaint(practitioner()), pages("officer")
+    before = case.entries.count()
+    assert [step(officer, case, name, **values).has_errors for _ in "12"] == [False, False]
+    assert case.entries.count() == before + 1
+
+
+def test_correcting_a_grave_issue_away_leaves_the_case_urgent_until_a_supervisor_screens_it(api):
+    doctor = practitioner()
+    case = complaint(doctor, issues=["sexual_boundaries"])
+    mild = [{"registration_number": doctor.registration_number, "issues": ["treatment"]}]
+    assert call(api("officer"), case, respondents=mild, concerns=[]).json()["urgent"]
+    assert not call(api("supervisor"), case, concerns=[]).json()["urgent"]
