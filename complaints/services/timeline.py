@@ -74,7 +74,8 @@ def _add(
     if not (text.strip() or file):
         raise ValidationError({"text": "Write something, or choose a file."})
     facts = _file_facts(file) if file else {}
-    if repeated := just_done(actor, complaint, title, text, attachment__sha256=facts.get("sha256")):
+    same_file = {f"attachment__{name}": facts.get(name) for name in ["name", "sha256"]}
+    if repeated := just_done(actor, complaint, title, text, **same_file):
         return repeated
     entry = record_step(actor, complaint, verb, title, text=text, detail=facts, kind=kind)
     if file:

@@ -122,7 +122,8 @@ def test_extensions_add_up_to_the_agencys_limit_for_each_clock(olive):
     case, why = lodged("2024-03-04"), {"reason": "Records are late."}
     step(olive, case, "extend", clock="assess", working_days=3, **why)
     with nothing_written():
-        assert "1 to 2" in step(olive, case, "extend", clock="assess", working_days=3, **why).text
+        again = step(olive, case, "extend", clock="assess", working_days=3, reason="Still late.")
+        assert "1 to 2" in again.text
     for clock, days in [("assess", 2), ("acknowledge", 5)]:
         call(olive, case, "clocks", action="extend", clock=clock, working_days=days, **why)
     assert dues(olive, case) == ["2024-03-14", "2024-05-10", "2024-09-04"]
