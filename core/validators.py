@@ -45,3 +45,8 @@ def validate_past_date(value: date) -> None:
 def validate_quantity(value: float) -> None:
     if not math.isfinite(value) or value < 0:
         raise ValidationError(f"{value:g} is not a number of zero or more.")
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise ValidationError({"reason": "Give a reason."})

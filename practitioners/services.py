@@ -1,7 +1,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 
@@ -11,6 +10,7 @@ from audit.models import About, Verb
 from core.errors import Conflict, Refused
 from core.permissions import Actor, Can, require
 from core.saving import save
+from core.validators import require_reason
 from practitioners import indexing, renaming
 from practitioners.models import DeclaredConflict, Practitioner
 
@@ -120,8 +120,7 @@ def _locked(actor: Actor, *ids: int) -> list[Practitioner]:
 
 
 def _given(reason: str) -> dict[str, str]:
-    if not reason.strip():
-        raise ValidationError({"reason": "Give a reason."})
+    require_reason(reason)
     return {"reason": reason}
 
 

@@ -1,6 +1,5 @@
 """The database holds the work; a message only says that it is there. Every task may run twice."""
 
-import logging
 from datetime import timedelta
 from typing import Any
 
@@ -8,12 +7,10 @@ from celery import shared_task
 from celery.signals import worker_ready
 from django.conf import settings
 from django.utils import timezone
-from kombu.exceptions import KombuError
 
+from core import doorbell
 from scoring import services
 from scoring.models import Pending, Snapshot
-
-logger = logging.getLogger(__name__)
 
 LONG_JOB_FROM = 1_000
 SWEPT_AT_ONCE = 1_000
@@ -50,10 +47,4 @@ def sweep_on_start(**_: Any) -> None:
 
 def ring(pending: Pending) -> None:
     long_job = len(pending.subject_ids) >= LONG_JOB_FROM
-    try:
-        rescore.apply_async(
-            (pending.pk,), queue=settings.JOBS_QUEUE if long_job else settings.SCORES_QUEUE
-        )
-    except (KombuError, OSError) as error:
-        # The change is stored by now, so this must not be reported as its failure.
-        logger.warning("The broker is out of reach, so the rescore waits for the sweep: %s", error)
+    doorbell.ring(rescore, pending.pk, settings.JOBS_QUEUE if long_job else settings.SCORES_QUEUE)

@@ -1,15 +1,11 @@
 """A letter's row says that it is to be emailed; a message only rings. Every task may run twice."""
 
-import logging
-
 from celery import shared_task
 from django.conf import settings
-from kombu.exceptions import KombuError
 
 from complaints.letters import delivery
 from complaints.letters.models import Delivery, Letter
-
-logger = logging.getLogger(__name__)
+from core import doorbell
 
 
 @shared_task
@@ -25,7 +21,4 @@ def sweep() -> None:
 
 
 def ring(letter_id: int) -> None:
-    try:
-        send_letter.apply_async((letter_id,), queue=settings.JOBS_QUEUE)
-    except (KombuError, OSError) as error:
-        logger.warning("The broker is out of reach, so the email waits for the sweep: %s", error)
+    doorbell.ring(send_letter, letter_id, settings.JOBS_QUEUE)

@@ -14,10 +14,11 @@ from audit.models import Verb
 from complaints.models import Complaint, Respondent
 from complaints.models.casework import LODGED
 from complaints.services import access, workflow
-from complaints.services.steps import Values, case_for, record_step, require_reason
+from complaints.services.steps import Values, case_for, record_step
 from core.errors import Refused
 from core.permissions import Actor, Can, require
 from core.saving import save
+from core.validators import require_reason
 from practitioners.models import Practitioner
 
 

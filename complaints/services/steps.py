@@ -37,11 +37,6 @@ def require_open(complaint: Complaint) -> None:
         raise Refused("The case is closed. Reopen it first.")
 
 
-def require_reason(reason: str) -> None:
-    if not reason.strip():
-        raise ValidationError({"reason": "Give a reason."})
-
-
 def record_step(
     actor: Actor,
     complaint: Complaint,

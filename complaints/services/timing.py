@@ -12,11 +12,12 @@ from audit.models import Verb
 from complaints.clocks import clocks, next_deadline
 from complaints.models import ClockChange, Complaint
 from complaints.models.complaint import NO_DEADLINE
-from complaints.services.steps import case_for, just_done, record_step, require_open, require_reason
+from complaints.services.steps import case_for, just_done, record_step, require_open
 from core import bulk
 from core.errors import Conflict, Refused
 from core.permissions import Actor
 from core.saving import save
+from core.validators import require_reason
 
 
 @transaction.atomic

@@ -12,12 +12,12 @@ from audit.models import Verb
 from complaints import vocabulary
 from complaints.models import Complaint, Respondent
 from complaints.services import timing
-from complaints.services.steps import case_for, may_work_on, record_step, require_reason, staff_for
+from complaints.services.steps import case_for, may_work_on, record_step, staff_for
 from complaints.statuses import PAST_ASSESSMENT, TRANSITIONS, Status
 from core.errors import Conflict, Refused
 from core.permissions import Actor, Can, require
 from core.saving import save
-from core.validators import quoted
+from core.validators import quoted, require_reason
 from correspondence.notices import notify
 
 

@@ -1,9 +1,14 @@
 """A page or list costs a fixed number of queries, however much it shows."""
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from audit import reads
 from complaints.models import Complaint
+from complaints.services.records import change_complaint
+from complaints.services.timeline import add_note
+from complaints.services.workflow import link_cases
 from episodes.models import Episode
 from interventions.models import Flag
 from interventions.services import decide_flag
@@ -12,24 +17,31 @@ from tests.helpers import complaint, days_ago
 
 # Each includes the queries that find out who is asking.
 QUERIES = {
-    "/practitioners/": 3,
-    "/practitioners/?search=smith": 5,
-    "/practitioners/{doctor}/": 9,
-    "/complaints/": 5,
-    "/complaints/{case}/": 10,
-    "/complaints/lodge/?practitioner={doctor}": 3,
-    "/episodes/": 3,
-    "/episodes/{stay}/": 9,
-    "/queues/": 5,
-    "/queues/follow_up/": 5,
-    "/flags/{flag}/": 12,
-    "/scorecards/": 3,
-    "/scorecards/prone/": 3,
-    "/audit/": 3,
+    "/practitioners/": 4,
+    "/practitioners/?search=smith": 8,
+    "/practitioners/{doctor}/": 13,
+    "/complaints/unassigned/": 6,
+    "/complaints/all/": 6,
+    "/complaints/all/?words=late": 6,
+    "/search/?search=late": 9,
+    "/search/?search=smiht": 11,
+    "/notices/": 5,
+    "/complaints/{case}/": 15,
+    "/complaints/lodge/?practitioner={doctor}": 7,
+    "/episodes/": 4,
+    "/episodes/{stay}/": 10,
+    "/queues/": 6,
+    "/queues/follow_up/": 6,
+    "/flags/{flag}/": 14,
+    "/scorecards/": 4,
+    "/scorecards/prone/": 4,
+    "/audit/": 4,
+    "/api/v1/search/?search=late": 8,
+    "/api/v1/complaints/C0/timeline/": 6,
     "/api/v1/practitioners/": 3,
-    "/api/v1/practitioners/?search=smith": 5,
-    "/api/v1/practitioners/D0/scores/": 7,
-    "/api/v1/complaints/": 6,
+    "/api/v1/practitioners/?search=smith": 6,
+    "/api/v1/practitioners/D0/scores/": 8,
+    "/api/v1/complaints/": 5,
     "/api/v1/episodes/": 3,
     "/api/v1/episodes/E0/scores/": 7,
     "/api/v1/flags/": 6,
@@ -39,6 +51,7 @@ QUERIES = {
 
 
 def count(client, address):
+    reads.collect()  # or the audit pages would store the views before them
     with CaptureQueriesContext(connection) as queries:
         assert client.get(address).status_code == 200, address
     return len(queries)
@@ -52,6 +65,13 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
         for flag in flags:
             decision = {"revision": flag.revision, "outcome": "dismissed", "reason": "Seen."}
             decide_flag(actor=browser.user, flag_id=flag.pk, **decision)
+
+    def work_on(case):
+        on_case = {"actor": browser.user, "complaint_id": case.pk}
+        change_complaint(**on_case, summary="A late report.", patient_name=f"Patient {case}")
+        add_note(**on_case, text="Noted.", file=SimpleUploadedFile("a.txt", b"a"))
+        if case.pk != ids["case"]:
+            link_cases(**on_case, reference="C0")
 
     def counts():
         return {
@@ -68,12 +88,15 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
         "flag": Flag.objects.get(practitioner=doctor).pk,
     }
     dismiss(Flag.objects.filter(pk=ids["flag"]))
+    work_on(Complaint.objects.get(pk=ids["case"]))
     few = counts()
 
     grow(range(3, 20))
     for days in range(4):
         complaint(*Practitioner.objects.order_by("pk")[:4], None, received=days_ago(days))
         dismiss(Flag.objects.filter(practitioner=doctor, status="open"))
+    for case in Complaint.objects.all():
+        work_on(case)
     assert counts() == few
     assert few == QUERIES
 
