@@ -2,7 +2,16 @@ import csv
 
 import pytest
 
+from config import mail
+from tests.config.support import SENDER, mail_server
 from tests.helpers import days_ago
+
+
+@pytest.fixture
+def mailbox(settings):
+    with mail_server() as mailbox:
+        settings.MAIL_SERVER = mail.server(mailbox.url, SENDER)
+        yield mailbox
 
 
 @pytest.fixture

@@ -3,28 +3,58 @@
 import html
 import json
 import re
+import socket
 from contextlib import contextmanager
 
+from aiosmtpd.controller import Controller
 from django.apps import apps
 from django.urls import URLResolver, get_resolver
 
+from audit.models import Detail, Event, Verb
+from tests.correspondence.conftest import Mailbox
+
 NOT_RECORDS = {"auth", "contenttypes", "sessions"}
+SENDER = "Health Commission <office@example.org>"
 
 
-def _stored():
-    return {
+def _stored(but_views):
+    stored = {
         model._meta.label: list(model._base_manager.order_by("pk").values_list())
         for model in apps.get_models(include_auto_created=True)
         if model._meta.app_label not in NOT_RECORDS
     }
+    if but_views:
+        changes = Event.objects.exclude(verb__in=[Verb.COMPLAINT_VIEWED, Verb.FILE_DOWNLOADED])
+        stored[Event._meta.label] = list(changes.order_by("pk").values_list())
+        details = Detail.objects.filter(event__in=changes)
+        stored[Detail._meta.label] = list(details.order_by("pk").values_list())
+    return stored
 
 
 @contextmanager
-def nothing_written():
-    before = _stored()
+def nothing_written(*, but_views=False):
+    """`but_views` allows the events that say who read a case."""
+    before = _stored(but_views)
     yield
-    changed = [table for table, rows in _stored().items() if rows != before[table]]
+    changed = [table for table, rows in _stored(but_views).items() if rows != before[table]]
     assert not changed, f"Written: {changed}"
+
+
+@contextmanager
+def mail_server():
+    """A real one, on loopback. Gives its mailbox, whose `url` is its address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    mailbox = Mailbox()
+    mailbox.url = f"smtp://127.0.0.1:{port}"
+    controller = Controller(
+        mailbox, hostname="127.0.0.1", port=port, server_hostname="localhost", ready_timeout=60
+    )
+    controller.start()
+    try:
+        yield mailbox
+    finally:
+        controller.stop()
 
 
 def routes(patterns=None, prefix=""):

@@ -4,10 +4,11 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
@@ -29,7 +30,7 @@ class Installation:
         self.folder, self.home = folder, folder / "home"
         self.environment = {
             **os.environ,
-            **dict.fromkeys(["DATABASE_URL", "REDIS_URL", "FOREWARN_URL"], ""),
+            **dict.fromkeys(["DATABASE_URL", "REDIS_URL", "FOREWARN_URL", "EMAIL_URL"], ""),
             "FOREWARN_HOME": str(self.home),
             "FOREWARN_TIME_ZONE": "Australia/Melbourne",
             **variables,
@@ -104,6 +105,20 @@ class Installation:
         assert workers, self.processes()
         for pid in workers:
             os.kill(pid, number)
+
+    def database(self):
+        file = self.home / "forewarn.sqlite3"
+        return closing(sqlite3.connect(file, timeout=PATIENCE, isolation_level=None))
+
+    @contextmanager
+    def workers_held(self):
+        with self.database() as database:
+            database.execute("BEGIN IMMEDIATE")  # so that none is stopped with the lock in hand
+            self.signal_workers(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.signal_workers(signal.SIGCONT)
 
     def close(self):
         if self.server:

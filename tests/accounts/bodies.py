@@ -1,0 +1,72 @@
+"""A valid body for each request in the table. Braces take a record's id."""
+
+REASON = {"reason": "As discussed."}
+WORDING = {"subject": "Your complaint", "body": "We have it."}
+
+BODIES = {
+    "-": {},
+    "reason": REASON,
+    "password": {
+        "oldpassword": "a long test password",
+        "password1": "another long password",
+        "password2": "another long password",
+    },
+    "settings": {
+        "working_week": ["mon", "tue"],
+        **{f"{clock}_within": 9 for clock in ["acknowledge", "assess", "close"]},
+        **{f"{clock}_unit": "days" for clock in ["acknowledge", "assess", "close"]},
+        "longest_extension": 5,
+    },
+    "name": {"name": "Health Commission"},
+    "wording": WORDING,
+    "email": {"email": "me@example.org"},
+    "entry": {"registration_number": "D2", "profession": "dentist"},
+    "sex": {"sex": "female"},
+    "merge": {"duplicate": "D3", "kept": "D1", **REASON},
+    "unmerge": {"duplicate": "D4", **REASON},
+    "conflict": {"registration_number": "D1", **REASON},
+    "lodging": {
+        "lodge": "",
+        "reference": "C2",
+        "received": "2024-01-02",
+        "concerns": "none",
+        "form-TOTAL_FORMS": 1,
+        "form-INITIAL_FORMS": 0,
+        "form-0-primary_issue": "treatment",
+    },
+    "complaint": {"received": "2024-01-02", "respondents": [{"registration_number": "D1"}]},
+    "details": {"received": "2024-01-02", "summary": "Corrected."},
+    "summary": {"summary": "Corrected."},
+    "screen": {"concerns": "crime"},
+    "no_concern": {"concerns": "none"},
+    "assignee": {"assignee": "{colleague}"},
+    "handover": {"assignee": "colleague"},
+    "access": {"restricted": "on"},
+    "move": {"status": "assessing"},
+    "outcomes": {"outcome_{respondent}": "resolved", "outcome_{unidentified}": "withdrawn"},
+    "note": {"text": "Rang again."},
+    "reply": {"sender": "complainant", "received": "{today}", "text": "Thank you."},
+    "told": {"on": "{today}", "how": "By phone."},
+    "pause": {"action": "pause", **REASON},
+    "extension": {"clock": "assess", "working_days": 5, **REASON},
+    "link": {"reference": "C4"},
+    "unlink": {"reference": "C3"},
+    "issue": {"primary_issue": "honesty"},
+    "identity": {"registration_number": "D3"},
+    "ground": {"excluded": "duplicate", **REASON},
+    "exclusion": {
+        "respondents": [{"registration_number": "D1", "excluded": "duplicate", **REASON}]
+    },
+    "issuing": {"issue": "pdf", **WORDING},
+    "letter": {"complaint": "C1", "template": "notice", "practitioner": "D1"},
+    "posting": {"on": "{today}"},
+    "admission": {"episode_id": "E2", "patient_id": "P2", "admitted": "2024-01-02"},
+    "decision": {"revision": 1, "outcome": "accepted", **REASON},
+}
+
+
+def filled(body, ids):
+    return {
+        name.format(**ids): value.format(**ids) if isinstance(value, str) else value
+        for name, value in body.items()
+    }

@@ -1,0 +1,226 @@
+"""What each person gets from each route and method, on the records of `furnish`."""
+
+from typing import NamedTuple
+
+from tests.accounts.bodies import BODIES
+
+ROLES = ["officer", "supervisor", "coordinator", "administrator", "auditor"]
+PEOPLE = [*ROLES, "nobody"]
+
+# "in" is a redirect to the sign-in page. What is out of a person's sight is 404.
+TABLE = """
+                                                                         off sup coo adm aud nobody
+GET   /                                                       -          302 302 302 302 302 in
+GET   /healthz                                                -          200 200 200 200 200 200
+GET   /sign-in/                                               -          302 302 302 302 302 200
+POST  /sign-in/                                               -          302 302 302 302 302 200
+GET   /sign-out/                                              -          200 200 200 200 200 in
+POST  /sign-out/                                              -          in  in  in  in  in  in
+GET   /disabled/                                              -          200 200 200 200 200 200
+GET   /password/                                              -          200 200 200 200 200 in
+POST  /password/                                              password   302 302 302 302 302 in
+GET   /settings/                                              -          403 403 403 200 403 in
+POST  /settings/                                              settings   403 403 403 302 403 in
+GET   /letter-templates/                                      -          403 403 403 200 403 in
+GET   /letter-templates/{template}/                           -          403 403 403 200 403 in
+POST  /letter-templates/{template}/                           wording    403 403 403 302 403 in
+GET   /notices/                                               -          200 200 200 200 200 in
+POST  /notices/                                               -          302 302 302 302 302 in
+GET   /notices/digest/                                        -          200 200 200 200 200 in
+POST  /notices/digest/                                        email      302 302 302 302 302 in
+POST  /notices/{notice}/                                      -          302 302 302 302 302 in
+POST  /notices/{their_notice}/                                -          404 404 404 404 404 in
+GET   /scorecards/                                            -          200 200 200 200 200 in
+GET   /scorecards/prone/                                      -          200 200 200 200 200 in
+GET   /search/?search=result                                  -          200 200 403 403 200 in
+GET   /practitioners/                                         -          200 200 403 403 200 in
+GET   /practitioners/add/                                     -          200 200 403 403 403 in
+POST  /practitioners/add/                                     entry      302 302 403 403 403 in
+GET   /practitioners/{doctor}/                                -          200 200 403 403 200 in
+GET   /practitioners/{doctor}/rescore/                        -          204 204 404 404 204 in
+GET   /practitioners/{doctor}/edit/                           -          200 200 403 403 403 in
+POST  /practitioners/{doctor}/edit/                           entry      302 302 403 403 403 in
+GET   /practitioners/{doctor}/merge/                          -          200 200 403 403 403 in
+GET   /practitioners/{doctor}/merge/{other}/                  -          200 200 403 403 403 in
+POST  /practitioners/{doctor}/merge/{other}/                  reason     302 302 403 403 403 in
+GET   /practitioners/{duplicate}/unmerge/                     -          200 200 403 403 403 in
+POST  /practitioners/{duplicate}/unmerge/                     reason     302 302 403 403 403 in
+GET   /practitioners/{doctor}/conflict/                       -          200 200 403 403 403 in
+POST  /practitioners/{doctor}/conflict/                       reason     302 302 403 403 403 in
+GET   /conflicts/                                             -          200 200 403 403 200 in
+GET   /conflicts/{conflict}/lift/                             -          403 200 403 403 403 in
+POST  /conflicts/{conflict}/lift/                             reason     403 302 403 403 403 in
+GET   /complaints/                                            -          200 200 403 403 200 in
+GET   /complaints/urgent/                                     -          200 200 403 403 200 in
+GET   /complaints/mine/                                       -          200 200 403 403 404 in
+GET   /complaints/lodge/                                      -          200 200 403 403 403 in
+POST  /complaints/lodge/                                      lodging    302 302 403 403 403 in
+POST  /complaints/lodge/draft/                                -          403 403 403 403 403 403
+GET   /complaints/lodge/matches/                              -          200 200 403 403 403 in
+POST  /complaints/lodge/matches/                              -          200 200 403 403 403 in
+GET   /complaints/lodge/duplicates/                           -          200 200 403 403 403 in
+POST  /complaints/lodge/duplicates/                           -          200 200 403 403 403 in
+GET   /complaints/{case}/                                     -          200 200 403 403 200 in
+GET   /complaints/{restricted}/                               -          404 200 403 403 200 in
+GET   /complaints/{case}/edit/                                -          200 200 403 403 403 in
+POST  /complaints/{case}/edit/                                details    302 302 403 403 403 in
+GET   /complaints/{case}/screen/                              -          200 200 403 403 403 in
+POST  /complaints/{case}/screen/                              screen     302 302 403 403 403 in
+GET   /complaints/{case}/restrict/                            -          200 200 403 403 403 in
+POST  /complaints/{case}/restrict/                            -          302 302 403 403 403 in
+GET   /complaints/{case}/take/                                -          200 200 403 403 403 in
+POST  /complaints/{case}/take/                                -          302 302 403 403 403 in
+GET   /complaints/{case}/move/                                -          200 200 403 403 403 in
+POST  /complaints/{case}/move/                                move       302 302 403 403 403 in
+GET   /complaints/{case}/close/                               -          200 200 403 403 403 in
+POST  /complaints/{case}/close/                               outcomes   302 302 403 403 403 in
+GET   /complaints/{case}/note/                                -          200 200 403 403 403 in
+POST  /complaints/{case}/note/                                note       302 302 403 403 403 in
+GET   /complaints/{case}/reply/                               -          200 200 403 403 403 in
+POST  /complaints/{case}/reply/                               reply      302 302 403 403 403 in
+GET   /complaints/{case}/acknowledge/                         -          200 200 403 403 403 in
+POST  /complaints/{case}/acknowledge/                         told       302 302 403 403 403 in
+GET   /complaints/{case}/pause/                               -          200 200 403 403 403 in
+POST  /complaints/{case}/pause/                               reason     302 302 403 403 403 in
+GET   /complaints/{case}/extend/                              -          200 200 403 403 403 in
+POST  /complaints/{case}/extend/                              extension  302 302 403 403 403 in
+GET   /complaints/{case}/link/                                -          200 200 403 403 403 in
+POST  /complaints/{case}/link/                                link       302 302 403 403 403 in
+GET   /complaints/{case}/unlink/                              -          200 200 403 403 403 in
+POST  /complaints/{case}/unlink/                              unlink     302 302 403 403 403 in
+GET   /complaints/{case}/assign/                              -          403 200 403 403 403 in
+POST  /complaints/{case}/assign/                              assignee   403 302 403 403 403 in
+GET   /complaints/{case}/access/                              -          403 200 403 403 403 in
+POST  /complaints/{case}/access/                              access     403 302 403 403 403 in
+GET   /complaints/{paused}/release/                           -          200 200 403 403 403 in
+POST  /complaints/{paused}/release/                           -          403 302 403 403 403 in
+GET   /complaints/{paused}/resume/                            -          200 200 403 403 403 in
+POST  /complaints/{paused}/resume/                            -          302 302 403 403 403 in
+GET   /complaints/{closed}/reopen/                            -          200 200 403 403 403 in
+POST  /complaints/{closed}/reopen/                            reason     302 302 403 403 403 in
+POST  /complaints/{paused}/take/                              -          403 302 403 403 403 in
+GET   /complaints/{paused}/take/                              -          200 200 403 403 403 in
+GET   /complaints/{paused}/screen/                            -          200 200 403 403 403 in
+POST  /complaints/{paused}/screen/                            no_concern 403 302 403 403 403 in
+GET   /complaints/{case}/respondents/{respondent}/            -          200 200 403 403 403 in
+POST  /complaints/{case}/respondents/{respondent}/            issue      302 302 403 403 403 in
+GET   /complaints/{case}/respondents/{respondent}/exclude/    -          403 200 403 403 403 in
+POST  /complaints/{case}/respondents/{respondent}/exclude/    ground     403 302 403 403 403 in
+GET   /complaints/{paused}/respondents/{excluded}/restore/    -          403 200 403 403 403 in
+POST  /complaints/{paused}/respondents/{excluded}/restore/    reason     403 302 403 403 403 in
+GET   /complaints/{case}/add/                                 -          200 200 403 403 403 in
+GET   /complaints/{case}/add/{other}/                         -          200 200 403 403 403 in
+POST  /complaints/{case}/add/{other}/                         issue      302 302 403 403 403 in
+GET   /complaints/{case}/identify/                            -          200 200 403 403 403 in
+GET   /complaints/{case}/identify/{other}/                    -          200 200 403 403 403 in
+POST  /complaints/{case}/identify/{other}/                    -          302 302 403 403 403 in
+GET   /complaints/{case}/letters/acknowledgement/             -          200 200 403 403 403 in
+POST  /complaints/{case}/letters/acknowledgement/             issuing    302 302 403 403 403 in
+GET   /complaints/{case}/letters/notice/{respondent}/         -          200 200 403 403 403 in
+POST  /complaints/{case}/letters/notice/{respondent}/         issuing    302 302 403 403 403 in
+GET   /attachments/{file}/                                    -          200 200 403 403 200 in
+GET   /letters/{letter}/                                      -          200 200 403 403 200 in
+POST  /letters/{letter}/                                      posting    302 302 403 403 403 in
+GET   /letters/{letter}/pdf/                                  -          200 200 403 403 200 in
+POST  /letters/{letter}/email/                                -          302 302 403 403 403 in
+GET   /letters/{letter}/progress/                             -          204 204 403 403 204 in
+GET   /episodes/                                              -          403 403 200 403 200 in
+GET   /episodes/{stay}/                                       -          403 403 200 403 200 in
+GET   /episodes/{stay}/rescore/                               -          404 404 204 404 204 in
+GET   /queues/                                                -          200 200 200 403 200 in
+GET   /queues/letter/                                         -          200 200 404 403 200 in
+GET   /queues/follow_up/                                      -          404 404 200 403 200 in
+GET   /flags/{flag}/                                          -          200 200 404 403 200 in
+POST  /flags/{flag}/                                          decision   403 302 404 403 403 in
+GET   /flags/{follow_up}/                                     -          404 404 200 403 200 in
+POST  /flags/{follow_up}/                                     decision   404 404 302 403 403 in
+GET   /audit/                                                 -          403 403 403 403 200 in
+GET   /api/v1/settings/                                       -          200 200 200 200 200 401
+PATCH /api/v1/settings/                                       name       403 403 403 200 403 401
+GET   /api/v1/letter-templates/                               -          403 403 403 200 200 401
+GET   /api/v1/letter-templates/notice/                        -          403 403 403 200 200 401
+PATCH /api/v1/letter-templates/notice/                        wording    403 403 403 200 403 401
+POST  /api/v1/letter-templates/notice/preview/                wording    403 403 403 200 403 401
+POST  /api/v1/letter-templates/notice/preview/pdf/            wording    403 403 403 200 403 401
+GET   /api/v1/notices/                                        -          200 200 200 200 200 401
+POST  /api/v1/notices/read/                                   -          204 204 204 204 204 401
+POST  /api/v1/notices/{notice}/read/                          -          204 204 204 204 204 401
+POST  /api/v1/notices/{their_notice}/read/                    -          404 404 404 404 404 401
+GET   /api/v1/notices/digest/                                 -          200 200 200 200 200 401
+PATCH /api/v1/notices/digest/                                 email      200 200 200 200 200 401
+GET   /api/v1/search/?search=result                           -          200 200 403 403 200 401
+GET   /api/v1/search/?search=D1                               -          200 200 403 403 200 401
+GET   /api/v1/duplicates/?received={today}&practitioner=D1    -          200 200 403 403 403 401
+GET   /api/v1/practitioners/                                  -          200 200 403 403 200 401
+POST  /api/v1/practitioners/                                  entry      201 201 403 403 403 401
+GET   /api/v1/practitioners/D1/                               -          200 200 403 403 200 401
+PATCH /api/v1/practitioners/D1/                               sex        200 200 403 403 403 401
+GET   /api/v1/practitioners/D1/scores/                        -          200 200 403 403 200 401
+GET   /api/v1/merges/                                         -          200 200 403 403 200 401
+POST  /api/v1/merges/                                         merge      201 201 403 403 403 401
+POST  /api/v1/merges/undo/                                    unmerge    200 200 403 403 403 401
+GET   /api/v1/conflicts/                                      -          200 200 403 403 200 401
+POST  /api/v1/conflicts/                                      conflict   201 201 403 403 403 401
+POST  /api/v1/conflicts/{conflict}/lift/                      reason     403 204 403 403 403 401
+GET   /api/v1/complaints/                                     -          200 200 403 403 200 401
+POST  /api/v1/complaints/                                     complaint  201 201 403 403 403 401
+GET   /api/v1/complaints/C1/                                  -          200 200 403 403 200 401
+GET   /api/v1/complaints/C5/                                  -          404 200 403 403 200 401
+PATCH /api/v1/complaints/C1/                                  summary    200 200 403 403 403 401
+PATCH /api/v1/complaints/C1/                                  exclusion  403 200 403 403 403 401
+PATCH /api/v1/complaints/C1/                                  handover   403 200 403 403 403 401
+GET   /api/v1/complaints/C1/timeline/                         -          200 200 403 403 200 401
+POST  /api/v1/complaints/C1/timeline/                         note       201 201 403 403 403 401
+POST  /api/v1/complaints/C1/replies/                          reply      201 201 403 403 403 401
+POST  /api/v1/complaints/C1/status/                           move       200 200 403 403 403 401
+GET   /api/v1/complaints/C1/clocks/                           -          200 200 403 403 200 401
+POST  /api/v1/complaints/C1/clocks/                           pause      200 200 403 403 403 401
+GET   /api/v1/complaints/C1/links/                            -          200 200 403 403 200 401
+POST  /api/v1/complaints/C1/links/                            link       204 204 403 403 403 401
+POST  /api/v1/complaints/C1/identify/                         identity   200 200 403 403 403 401
+GET   /api/v1/attachments/{file}/                             -          200 200 403 403 200 401
+GET   /api/v1/letters/                                        -          200 200 403 403 200 401
+POST  /api/v1/letters/                                        letter     201 201 403 403 403 401
+POST  /api/v1/letters/draft/                                  letter     200 200 403 403 403 401
+POST  /api/v1/letters/preview/                                letter     200 200 403 403 403 401
+GET   /api/v1/letters/{letter}/                               -          200 200 403 403 200 401
+GET   /api/v1/letters/{letter}/pdf/                           -          200 200 403 403 200 401
+POST  /api/v1/letters/{letter}/email/                         -          202 202 403 403 403 401
+POST  /api/v1/letters/{letter}/posted/                        posting    200 200 403 403 403 401
+GET   /api/v1/episodes/                                       -          403 403 200 403 200 401
+POST  /api/v1/episodes/                                       admission  403 403 201 403 403 401
+GET   /api/v1/episodes/E1/                                    -          403 403 200 403 200 401
+PATCH /api/v1/episodes/E1/                                    sex        403 403 200 403 403 401
+GET   /api/v1/episodes/E1/scores/                             -          403 403 200 403 200 401
+GET   /api/v1/flags/                                          -          200 200 200 403 200 401
+GET   /api/v1/flags/{flag}/                                   -          200 200 404 403 200 401
+GET   /api/v1/flags/{follow_up}/                              -          404 404 200 403 200 401
+POST  /api/v1/flags/{flag}/decisions/                         decision   403 201 404 403 403 401
+POST  /api/v1/flags/{follow_up}/decisions/                    decision   404 404 201 403 403 401
+GET   /api/v1/scorecards/                                     -          200 200 200 200 200 401
+GET   /api/v1/scorecards/prone/                               -          200 200 200 200 200 401
+GET   /api/v1/audit/                                          -          403 403 403 403 200 401
+GET   /api/v1/schema/                                         -          200 200 200 200 200 401
+GET   /api/v1/docs/                                           -          200 200 200 200 200 401
+"""
+
+
+class Row(NamedTuple):
+    method: str
+    path: str
+    body: dict
+    expected: dict
+
+
+ROWS = [
+    Row(method, address, BODIES[body], dict(zip(PEOPLE, statuses, strict=True)))
+    for method, address, body, *statuses in map(str.split, TABLE.splitlines()[2:])
+]
+# One that somebody may make, for each address and method.
+ALLOWED = list(
+    {
+        (row.method, row.path): row
+        for row in reversed(ROWS)
+        if any(status < "400" for status in row.expected.values())
+    }.values()
+)

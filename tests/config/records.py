@@ -1,0 +1,113 @@
+"""One of everything that has an address, for the tests that visit every route."""
+
+import re
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from accounts.services import add_user
+from complaints.letters import services as letters
+from complaints.models import Attachment
+from complaints.services import records, timeline, timing, workflow
+from core.permissions import OPERATOR
+from correspondence.models import LetterTemplate, Notice
+from correspondence.notices import notify
+from interventions.models import Flag
+from practitioners.services import declare_conflict, merge
+from tests.config.support import routes
+from tests.helpers import complaint, days_ago, episode, practitioner
+
+
+def furnish(reader=None, **doctor_values):
+    """Gives the records' ids. `notice` is the reader's, and the colleague is an officer."""
+    colleague = add_user(
+        actor=OPERATOR, username="colleague", roles=["officer"], password="a long test password"
+    )
+    doctor = practitioner(registration_number="D1", **doctor_values)
+    other, duplicate, kept, friend = (practitioner(registration_number=f"D{n}") for n in "3456")
+    merge(actor=OPERATOR, duplicate_id=duplicate.pk, kept_id=kept.pk, reason="One person.")
+    conflict = declare_conflict(actor=colleague, practitioner_id=friend.pk, reason="A cousin.")
+
+    paused = complaint(other, reference="C3", assignee=colleague, concerns=["ongoing_risk"])
+    excluded = {"practitioner": other, "excluded": "duplicate", "reason": "Lodged twice."}
+    records.change_complaint(actor=OPERATOR, complaint_id=paused.pk, respondents=[excluded])
+    timing.pause_clocks(actor=OPERATOR, complaint_id=paused.pk, reason="With the coroner.")
+    case, letter = _worked_case(colleague, doctor)
+    notify(OPERATOR, [colleague, reader], "A case was assigned to you.", "/notices/")
+    return {
+        "doctor": doctor.pk,
+        "other": other.pk,
+        "duplicate": duplicate.pk,
+        "conflict": conflict.pk,
+        "case": case.pk,
+        "respondent": case.respondents.get(practitioner=doctor).pk,
+        "unidentified": case.respondents.get(practitioner=None).pk,
+        "paused": paused.pk,
+        "excluded": paused.respondents.get().pk,
+        "closed": complaint(None, reference="C4", closed=days_ago(0)).pk,
+        "restricted": complaint(None, reference="C5", restricted=True).pk,
+        "file": Attachment.objects.get().pk,
+        "letter": letter.pk,
+        "template": LetterTemplate.objects.get(kind="notice").pk,
+        "notice": Notice.objects.filter(user=reader or colleague).latest("pk").pk,
+        "their_notice": Notice.objects.filter(user=colleague).latest("pk").pk,
+        "colleague": colleague.pk,
+        "stay": episode(episode_id="E1").pk,
+        "flag": Flag.objects.get(practitioner=doctor).pk,
+        "follow_up": Flag.objects.get(tier="follow_up").pk,
+        "today": str(timezone.localdate()),
+    }
+
+
+def _worked_case(officer, doctor):
+    case = complaint(
+        doctor,
+        None,
+        reference="C1",
+        received=days_ago(2),
+        summary="A result was not passed on.",
+        concerns=[],
+        complainant_kind="patient",
+        complainant_name="Nguyễn Thị Hương",
+        complainant_email="nth@example.org",
+    )
+    about = {"actor": officer, "complaint_id": case.pk}
+    timeline.add_note(**about, text="Rang her.", file=SimpleUploadedFile("result.txt", b"Clear"))
+    workflow.link_cases(**about, reference="C3")
+    offer = letters.offer_for(case, "acknowledgement", None)
+    return case, letters.issue_letter(actor=officer, offer=offer)[0]
+
+
+# What fills a route's blank: by its name, or for `pk` by the word before it.
+BLANKS = {
+    "practitioners": "{doctor}",
+    "complaints": "{case}",
+    "episodes": "{stay}",
+    "flags": "{flag}",
+    "conflicts": "{conflict}",
+    "attachments": "{file}",
+    "letters": "{letter}",
+    "letter-templates": "{template}",
+    "notices": "{notice}",
+    "respondent_id": "{respondent}",
+    "practitioner_id": "{other}",
+    "duplicate_pk": "{other}",
+    "kind": "acknowledgement",
+    "name": "all",
+    "slug": "prone",
+    "tier": "letter",
+}
+
+
+def page_addresses(ids):
+    """An address for each route outside the API. A blank of a new kind is a KeyError."""
+
+    def fill(blank):
+        before, name = blank.groups()
+        return f"{before or ''}{BLANKS[before[:-1] if name == 'pk' else name].format(**ids)}"
+
+    return {
+        route: "/" + re.sub(r"([\w-]+/)?<\w+:(\w+)>", fill, route)
+        for route in routes()
+        if not route.startswith("api/")
+    }
