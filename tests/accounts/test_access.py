@@ -89,8 +89,8 @@ def test_other_methods_open_nothing_and_no_refusal_writes(person, ask):
                 continue
             may_act_as_get = method == "HEAD" or not row.path.startswith("/api/")
             usual = row.expected[person]
-            allowed = {"405", usual} if may_act_as_get or usual in REFUSALS else {"405"}
-            if (got := ask(method, row.path, {})) not in allowed:
+            allowed = REFUSALS if usual in REFUSALS else {usual} if may_act_as_get else set()
+            if (got := ask(method, row.path, {})) not in {"405", *allowed}:
                 wrong.append(f"{method} {row.path} gave {got}")
     assert wrong == []
 

@@ -3,6 +3,9 @@ import csv
 import pytest
 
 from config import mail
+from tests.accounts.bodies import filled
+from tests.accounts.table import ALLOWED
+from tests.config.records import furnish
 from tests.config.support import SENDER, mail_server
 from tests.helpers import days_ago
 
@@ -12,6 +15,21 @@ def mailbox(settings):
     with mail_server() as mailbox:
         settings.MAIL_SERVER = mail.server(mailbox.url, SENDER)
         yield mailbox
+
+
+@pytest.fixture
+def api_requests(mailbox):
+    """Furnishes the agency. Gives a valid method, path and body for all that the API does."""
+
+    def make(reader, **doctor_values):
+        ids = furnish(reader, **doctor_values)
+        return [
+            (row.method, row.path.format(**ids).removeprefix("/api/v1/"), filled(row.body, ids))
+            for row in ALLOWED
+            if row.path.startswith("/api/") and row.path not in {"/api/v1/schema/", "/api/v1/docs/"}
+        ]
+
+    return make
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from audit.models import Detail, Event, Verb
 from tests.correspondence.conftest import Mailbox
 
 NOT_RECORDS = {"auth", "contenttypes", "sessions"}
+READS = [Verb.COMPLAINT_VIEWED, Verb.NARRATIVES_LISTED, Verb.FILE_DOWNLOADED]
 SENDER = "Health Commission <office@example.org>"
 
 
@@ -24,7 +25,7 @@ def _stored(but_views):
         if model._meta.app_label not in NOT_RECORDS
     }
     if but_views:
-        changes = Event.objects.exclude(verb__in=[Verb.COMPLAINT_VIEWED, Verb.FILE_DOWNLOADED])
+        changes = Event.objects.exclude(verb__in=READS)
         stored[Event._meta.label] = list(changes.order_by("pk").values_list())
         details = Detail.objects.filter(event__in=changes)
         stored[Detail._meta.label] = list(details.order_by("pk").values_list())

@@ -1,10 +1,15 @@
 """Input that is wrong in the same way for any route."""
 
+from itertools import product
+
 import pytest
 
 from interventions.models import Flag
+from tests.accounts.bodies import filled
+from tests.accounts.table import ALLOWED, ROLES
+from tests.config.records import furnish
 from tests.config.support import NOT_CHOICES, NOT_TEXT, each_of, misjudged, nothing_written, send
-from tests.helpers import complaint, episode, practitioner
+from tests.helpers import complaint, practitioner, then_undone
 
 BODIES = {
     "cut short": b'{"received": ',
@@ -21,12 +26,31 @@ BODIES = {
     "a null character in a field's name": rb'{"\u0000": 1}',
 }
 
-LISTS = ["practitioners", "complaints", "episodes", "flags", "scorecards", "audit"]
+ODD_VALUES = [None, "", -1, 10**30, "x" * 100_000, "0001-01-01", "9999-12-31", *NOT_TEXT]
+
+LISTS = [
+    *("practitioners", "complaints", "episodes", "flags", "scorecards", "audit", "letters"),
+    *("merges", "conflicts", "notices", "letter-templates"),
+    *("complaints/C1/timeline", "complaints/C1/links"),
+]
 FILTERS = [
     ("practitioners", "search", "nul\0"),
     ("practitioners", "search", "x" * 201),
     ("complaints", "reference", "nul\0"),
     ("complaints", "practitioner", "nul\0"),
+    ("complaints", "words", "nul\0"),
+    ("complaints", "assignee", "nul\0"),
+    ("complaints", "list", "wizard"),
+    ("complaints", "status", "wizard"),
+    ("complaints", "issue", "wizard"),
+    ("complaints", "received_to", "2023-02-29"),
+    ("search", "search", "nul\0"),
+    ("search", "search", "x" * 201),
+    ("duplicates", "received", "2023-02-29"),
+    ("letters", "complaint", "nul\0"),
+    ("letters", "delivery", "wizard"),
+    ("conflicts", "registration_number", "nul\0"),
+    ("conflicts", "username", "nul\0"),
     ("episodes", "search", "nul\0"),
     ("flags", "subject", "nul\0"),
     ("flags", "tier", "wizard"),
@@ -40,7 +64,7 @@ FILTERS = [
 
 @pytest.fixture
 def client(api):
-    client = api("supervisor", "coordinator", "auditor")
+    client = api(*ROLES)
     client.raise_request_exception = False
     return client
 
@@ -52,13 +76,14 @@ def flag(agency):
 
 
 @pytest.fixture
-def writes(flag):
-    episode(episode_id="E1")
-    return [
-        *(("POST", f"{kind}/") for kind in ["practitioners", "complaints", "episodes"]),
-        *(("PATCH", f"{one}/") for one in ["practitioners/D1", "complaints/C1", "episodes/E1"]),
-        ("POST", f"flags/{flag.pk}/decisions/"),
-    ]
+def requests(client, api_requests):
+    return api_requests(client.user)
+
+
+@pytest.fixture
+def writes(requests):
+    """Marking a notice as read takes no body, and so reads none."""
+    return [(m, path) for m, path, _ in requests if m != "GET" and not path.endswith("/read/")]
 
 
 def test_a_malformed_body_is_a_400_in_json_on_every_route(client, writes):
@@ -80,6 +105,31 @@ def test_an_oversized_body_is_a_413_even_if_it_is_valid(client, writes):
     with nothing_written():
         statuses = {send(client, *write, b"{}" + b" " * 2**21).status_code for write in writes}
     assert statuses == {413}
+
+
+def test_no_odd_value_in_any_field_is_a_server_error(client, requests):
+    crashes = []
+    for method, path, body in requests:
+        for field, value in product(body, ODD_VALUES):
+            with then_undone():
+                if send(client, method, path, body | {field: value}).status_code >= 500:
+                    crashes.append(f"{method} {path} {field}={value!a:.30}")
+    assert crashes == []
+
+
+def test_no_odd_value_in_any_form_is_a_server_error(pages, mailbox):
+    browser = pages(*ROLES)
+    browser.raise_request_exception = False
+    ids, crashes = furnish(browser.user), []
+    for row in ALLOWED:
+        if row.method == "POST" and not row.path.startswith(("/api/", "/sign-", "/password/")):
+            body = filled(row.body, ids)
+            odd = [body | {field: value} for field in body for value in ["nul\0", "9" * 30]]
+            for sent in [{}, *odd]:
+                with then_undone():
+                    if browser.post(row.path.format(**ids), sent).status_code >= 500:
+                        crashes.append(f"{row.path} {sent!a}")
+    assert crashes == []
 
 
 def test_a_body_that_is_not_json_is_a_415(client):
@@ -112,8 +162,9 @@ def test_a_bad_filter_is_a_400_that_names_it(client, kind, name, value):
 def test_a_bad_filter_on_a_page_shows_an_error_and_no_rows(pages, writes):
     auditor = pages("auditor")
     addresses = [
-        *("/practitioners/?search=%00", "/complaints/?reference=%00", "/episodes/?search=%00"),
+        *("/practitioners/?search=%00", "/complaints/?words=%00", "/episodes/?search=%00"),
         *("/queues/letter/?status=wizard", "/audit/?until=2023-02-29"),
+        *("/search/?search=%00", "/complaints/open/?status=wizard"),
     ]
     for address in addresses:
         page = auditor.get(address).text
@@ -121,7 +172,7 @@ def test_a_bad_filter_on_a_page_shows_an_error_and_no_rows(pages, writes):
         assert "<table" not in page, address
 
 
-def test_a_bad_cursor_is_a_400_that_says_so(client):
+def test_a_bad_cursor_is_a_400_that_says_so(client, flag):
     for kind in LISTS:
         for cursor in ["x", "a:b:c", "nul\0", "é:é"]:
             response = client.get(f"/api/v1/{kind}/", {"cursor": cursor})
@@ -130,8 +181,10 @@ def test_a_bad_cursor_is_a_400_that_says_so(client):
 
 def test_an_address_of_nothing_is_a_404(client, pages):
     huge, auditor = 10**30, pages("auditor")
-    for path in ["practitioners/%00", "complaints/%ff", "episodes/x", f"flags/{huge}", "wizard"]:
+    paths = ["practitioners/%00", "complaints/%ff", "episodes/x", "letter-templates/x", "wizard"]
+    for path in [*paths, *(f"{kind}/{huge}" for kind in ["flags", "letters", "attachments"])]:
         response = client.get(f"/api/v1/{path}/")
         assert (response.status_code, list(response.json())) == (404, ["detail"]), path
-    for kind in ["practitioners", "complaints", "episodes", "flags", "queues", "scorecards"]:
+    kinds = ["practitioners", "complaints", "episodes", "flags", "queues", "scorecards"]
+    for kind in [*kinds, "letters", "attachments"]:
         assert auditor.get(f"/{kind}/{huge}/").status_code == 404, kind

@@ -105,7 +105,7 @@ def test_no_page_links_a_role_to_what_it_may_not_see(pages, role):
 
 def test_a_page_says_when_its_score_is_out_of_date_and_asks_again(reader, forewarn, no_worker):
     doctor = practitioner()
-    addresses = [doctor.get_absolute_url(), complaint(doctor).get_absolute_url()]
+    addresses = [doctor.get_absolute_url(), complaint(doctor, concerns=[]).get_absolute_url()]
     assert all("hx-trigger" in reader.get(address).text for address in addresses)
     forewarn("rescore")
     assert not any("hx-trigger" in reader.get(address).text for address in addresses)

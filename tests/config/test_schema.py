@@ -1,12 +1,15 @@
 import json
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from django.core.management import call_command
+from django.urls import resolve
 from jsonschema import Draft4Validator, FormatChecker
 
-from tests.config.support import routes
-from tests.helpers import complaint, episode, practitioner
+from tests.accounts.table import ROLES
+from tests.config.support import routes, send
+from tests.helpers import complaint, episode, practitioner, then_undone
 
 
 def test_the_schema_is_valid_with_no_warnings_and_has_every_route(agency, tmp_path):
@@ -29,22 +32,47 @@ def as_json_schema(node):
     return {"anyOf": [{"type": "null"}, plain]} if node.get("nullable") is True else plain
 
 
+def misfits(response, described, components):
+    if described is None:
+        return [f"{response.status_code} is not described"]
+    if not (content := described.get("content")):
+        return ["it has a body"] if response.content else []
+    if (kind := response["Content-Type"]) not in content:
+        return [f"{kind} is not described"]
+    shape = content[kind]["schema"]
+    if kind != "application/json":
+        whole = response.getvalue().startswith(b"%PDF-" if kind == "application/pdf" else b"Clear")
+        return [] if whole and shape["format"] == "binary" else ["it is not the file"]
+    formats = FormatChecker(["date", "email"])
+    validator = Draft4Validator(shape | {"components": components}, format_checker=formats)
+    if response.json().get("results") == []:
+        return ["it is empty, so it shows nothing"]
+    return [f"{e.json_path}: {e.message[:100]}" for e in validator.iter_errors(response.json())]
+
+
 @pytest.mark.parametrize("sparse", [False, True], ids=["full", "sparse"])
-def test_every_answer_fits_the_schema(api, sparse):
-    blank = {"name": "", "sex": "", "birth_date": "", "location": ""} if sparse else {}
-    complaint(practitioner(registration_number="D1", **blank), None, reference="C1")
-    episode(episode_id="E1", **({"age": None, "diagnoses": None} if sparse else {}))
-    episode()
-    client = api("auditor")
+def test_every_answer_fits_the_schema(api, api_requests, sparse):
+    client = api(*ROLES)
+    blank = dict.fromkeys(["name", "birth_date", "location"], "") if sparse else {}
+    requests = api_requests(client.user, **blank)
+    if sparse:
+        bare = practitioner(sex="", **blank)
+        complaint(bare, None, issues=())
+        episode(age=None, diagnoses=None)
     schema = as_json_schema(client.get("/api/v1/schema/?format=json").json())
-    flag = client.get("/api/v1/flags/").json()["results"][0]["id"]
-    keys = {"registration_number": "D1", "reference": "C1", "episode_id": "E1", "card": "prone"}
-    wrong = []
-    for path, operations in schema["paths"].items():
-        if "get" in operations:
-            shape = operations["get"]["responses"]["200"]["content"]["application/json"]["schema"]
-            shape["components"] = schema["components"]
-            validator = Draft4Validator(shape, format_checker=FormatChecker(["date", "email"]))
-            errors = validator.iter_errors(client.get(path.format(id=flag, **keys)).json())
-            wrong += [f"{path} {error.json_path}: {error.message[:100]}" for error in errors]
+    operations = {
+        (method.upper(), re.sub(r"{.*?}", "*", path)): operation
+        for path, methods in schema["paths"].items()
+        for method, operation in methods.items()
+    }
+    wrong, asked = [], set()
+    for method, path, body in requests:
+        route = resolve(f"/api/v1/{urlsplit(path).path}").route
+        asked.add(key := (method, re.sub(r"<.*?>", "*", f"/{route}")))
+        with then_undone():
+            response = send(client, method, path, body)
+        described = operations[key]["responses"].get(str(response.status_code))
+        assert response.status_code < 300, (method, path, response.text)
+        wrong += [f"{key}: {each}" for each in misfits(response, described, schema["components"])]
     assert wrong == []
+    assert asked == set(operations)

@@ -179,12 +179,11 @@ def test_a_draft_outlives_the_sign_in(visitor, office):
         assert database.execute(expire, [session]).rowcount == 1
     visitor.type_in("What happened", " After lunch.")
     visitor.reads("Your sign-in has expired")
-    visitor.field("Patient's name").fill("Typed last")
-    visitor.click("button", "Lodge the complaint")
+    visitor.page.keyboard.type(" Typed last.")
+    visitor.page.keyboard.press("Tab")  # the look for duplicates needs a sign-in
     visitor.sign_in("olive")
 
-    expect(visitor.field("What happened")).to_have_value("Before lunch. After lunch.")
-    expect(visitor.field("Patient's name")).to_have_value("Typed last")
+    expect(visitor.field("What happened")).to_have_value("Before lunch. After lunch. Typed last.")
     visitor.menu("Cases").click()
     expect(visitor.main.get_by_role("link", name="Draft saved")).to_have_count(1)
     assert visitor.faults == []

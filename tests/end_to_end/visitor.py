@@ -64,7 +64,7 @@ class Visitor:
         return self.main.get_by_role(role, name=name).first
 
     def field(self, label):
-        return self.main.get_by_label(re.compile(f"^{label}", re.I)).first
+        return self.main.get_by_label(re.compile(rf"^\s*{label}", re.I)).first
 
     def click(self, role, name):
         self.find(role, name).click()

@@ -83,8 +83,11 @@ def test_every_match_is_paged_once_in_a_fixed_number_of_queries(
     load({f"D{n:03}": f"Sam Smith {'abc'[n % 3]}" for n in range(70)})
     officer = api("officer")
     with django_assert_num_queries(queries):
-        first = officer.get("/api/v1/practitioners/", {"search": query}).json()
-    rows = first["results"] + officer.get(first["next"]).json()["results"]
+        page = officer.get("/api/v1/practitioners/", {"search": query}).json()
+    rows = page["results"]
+    while page["next"] and len(rows) <= 70:
+        page = officer.get(page["next"]).json()
+        rows += page["results"]
     assert sorted(row["registration_number"] for row in rows) == [f"D{n:03}" for n in range(70)]
 
 
