@@ -16,9 +16,10 @@ INSPECT = """async () => {
   const { violations } = await axe.run({
     runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     resultTypes: ["violations"],
+    preload: false,
   });
   const spills = (part) => part.scrollWidth > part.clientWidth + 1;
-  const parts = [document.documentElement, ...document.querySelectorAll("main, .panel")];
+  const parts = [document.documentElement, ...document.querySelectorAll("main, .panel, #results")];
   return [
     ...violations.map(({ id, nodes }) => `${id} at ${nodes.map((node) => node.target)}`),
     ...parts.filter(spills).map((part) => `${part.tagName}.${part.className} overflows sideways`),

@@ -117,3 +117,9 @@ def test_an_auditor_is_offered_no_change_and_can_make_none(pages, api):
         for path in ["merges/", "merges/undo/", "conflicts/", "conflicts/1/lift/"]
     ]
     assert {answer.status_code for answer in answers} == {403}
+
+
+def test_a_new_entry_is_audited_under_its_whole_number(api):
+    practitioner(registration_number="D1", name="Ann Lee")
+    (event,) = results(api("auditor"), "audit/", subject="D1", verb="practitioner.added")
+    assert "Ann Lee" in str(event["detail"])
