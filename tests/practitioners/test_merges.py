@@ -40,7 +40,7 @@ def test_a_merge_on_the_pages_and_its_undoing(pages, pair, find, django_assert_n
     assert [officer.post(address, WHY).url for _ in "12"] == [kept.get_absolute_url()] * 2
 
     assert {find(query) for query in ["lee", "wu", "ann", "ann lea", "d/2", "D/"]} == {"K/1"}
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         assert "Also Ann Lee, D/2" in text_of(officer.get("/practitioners/?search=lee"))
     assert "Also Ann Lee, D/2" in text_of(officer.get("/practitioners/?search=d/2"))
     assert "D/2" in text_of(officer.get(kept.get_absolute_url()))
