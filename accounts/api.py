@@ -8,6 +8,8 @@ from core.permissions import Can
 
 
 class AgencySerializer(RecordSerializer[Agency]):
+    takes_blanks = False  # no file holds settings, and a blank must not reset a clock unnoticed
+
     class Meta:
         model = Agency
         exclude = ["id"]

@@ -1,6 +1,6 @@
 """A case's deadlines. They are worked out from its dates whenever asked, and never counted up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -8,7 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Agency
-from complaints.models import ClockChange, Complaint
+from complaints.models import Complaint
 from complaints.models.complaint import NO_DEADLINE
 
 DAY = timedelta(days=1)
@@ -24,58 +24,52 @@ class ClockName(models.TextChoices):
 class Clock:
     name: ClockName
     due: date
-    met: date | None
+    stopped: date | None
+    lapsed: bool  # it stopped with the case, and what it timed was never done
     paused: bool
     extended_by: int
     working_days_left: int
 
     @property
+    def met(self) -> date | None:
+        return None if self.lapsed else self.stopped
+
+    @property
     def running(self) -> bool:
-        return not (self.met or self.paused)
+        return not (self.stopped or self.paused)
 
     @property
     def late(self) -> bool:
-        return (self.met or timezone.localdate()) > self.due
+        return (self.stopped or timezone.localdate()) > self.due
 
 
 def clocks(complaint: Complaint, agency: Agency) -> list[Clock]:
-    met = {
-        ClockName.ACKNOWLEDGE: complaint.acknowledged,
-        ClockName.ASSESS: complaint.assessed,
-        ClockName.CLOSE: None,
-    }
-    if not complaint.has_complainant:
-        del met[ClockName.ACKNOWLEDGE]
-    changes = list(complaint.clock_changes.all())
-    return [
-        _clock(name, day or complaint.closed, complaint, changes, agency)
-        for name, day in met.items()
-    ]
+    names = [n for n in ClockName if complaint.has_complainant or n is not ClockName.ACKNOWLEDGE]
+    return [_clock(name, complaint, agency) for name in names]
 
 
-def _clock(
-    name: ClockName,
-    met: date | None,
-    complaint: Complaint,
-    changes: Sequence[ClockChange],
-    agency: Agency,
-) -> Clock:
+def _clock(name: ClockName, case: Complaint, agency: Agency) -> Clock:
     calendar, today = agency.calendar, timezone.localdate()
+    # Reopening gives a case its whole time to close again, and revives no earlier clock.
+    start, stopped = {
+        ClockName.ACKNOWLEDGE: (case.received, case.acknowledged or case.reopened or case.closed),
+        ClockName.ASSESS: (case.received, case.assessed or case.closed),
+        ClockName.CLOSE: (case.reopened or case.received, case.closed),
+    }[name]
+    changes = [change for change in case.clock_changes.all() if change.start >= start]
     length, unit = getattr(agency, f"{name}_within"), getattr(agency, f"{name}_unit")
     extension = sum(change.working_days for change in changes if change.clock == name)
-    due = calendar.after(calendar.after(complaint.received, length, unit), extension)
+    due = calendar.after(calendar.after(start, length, unit), extension)
     paused = False
     for pause in changes:
         # A pause holds only a clock that is still in time, so it cannot hide an overdue case.
-        if not pause.clock and pause.start <= min(due, met or due):
-            end = pause.end or today
-            due = calendar.after(
-                due, calendar.working_days_between(pause.start, min(end, met or end))
-            )
-            paused = pause.end is None and not met
-    return Clock(
-        name, due, met, paused, extension, calendar.working_days_between(today + DAY, due + DAY)
-    )
+        if not pause.clock and pause.start <= min(due, stopped or due):
+            end = min(pause.end or today, stopped or today)
+            due = calendar.after(due, calendar.working_days_between(pause.start, end))
+            paused = not (pause.end or stopped)
+    lapsed = name is ClockName.ACKNOWLEDGE and bool(stopped) and not case.acknowledged
+    left = calendar.working_days_between(today + DAY, due + DAY)
+    return Clock(name, due, stopped, lapsed, paused, extension, left)
 
 
 def next_deadline(running: Iterable[Clock]) -> date:

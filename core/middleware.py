@@ -9,6 +9,7 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from core.permissions import actor_of, require
+from core.views import signed_out, typed_text
 
 
 class AccessMiddleware:
@@ -50,6 +51,8 @@ def _ask_to_sign_in(
     request: HttpRequest, rescue: Callable[[HttpRequest], str | None] | None
 ) -> HttpResponseBase:
     back_to = rescue(request) if rescue else None
+    if not back_to and typed_text(request):
+        return signed_out(request)
     response = redirect_to_login(back_to or request.get_full_path())
     if "HX-Request" not in request.headers:
         return response

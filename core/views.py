@@ -1,10 +1,21 @@
 """Refusals that come before any view: a page for a person, and JSON for a program."""
 
+from contextlib import suppress
+
 from django.conf import settings
-from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
+from django.core.exceptions import (
+    BadRequest,
+    DisallowedHost,
+    RequestDataTooBig,
+    SuspiciousOperation,
+)
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
+
+FREE_TEXT = ["summary", "text", "body", "reason"]
+WORTH_KEEPING = 40
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -34,12 +45,27 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     cause = (
         "The form had expired. A complaint that you were lodging is kept as a draft."
-        " Otherwise go back, copy what you typed, and reload the page."
+        " Reload the page, and try again."
     )
     return _refusal(request, 403, "Nothing was saved", cause)
+
+
+def signed_out(request: HttpRequest) -> HttpResponse:
+    return _refusal(request, 403, "Nothing was saved", "Your sign-in had expired.")
 
 
 def _refusal(request: HttpRequest, status: int, title: str, cause: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": cause}, status=status)
-    return render(request, "refusal.html", {"title": title, "cause": cause}, status=status)
+    # These are about a body that cannot be read.
+    typed = [] if status in {400, 413} else typed_text(request)
+    context = {"title": title, "cause": cause, "typed": typed}
+    return render(request, "refusal.html", context, status=status)
+
+
+def typed_text(request: HttpRequest) -> list[str]:
+    """What a refused form held that would take a while to type again."""
+    with suppress(SuspiciousOperation, MultiPartParserError):
+        texts = (request.POST.get(name, "") for name in FREE_TEXT)
+        return [text for text in texts if len(text) >= WORTH_KEEPING]
+    return []

@@ -1,16 +1,20 @@
+from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from complaints.models import Complaint
+from complaints.models.casework import LODGED
+from complaints.models.respondent import with_practitioners
 from core.api.views import ScopedView
 from core.permissions import Can
 from episodes.models import Episode
 from practitioners.models import Practitioner
-from scoring.engine.card import Provenance
+from scoring.engine.card import Kind, Provenance
 from scoring.models import Version
-from scoring.selectors import score_sheet
+from scoring.selectors import changes_during, score_sheet, score_sheets
 
 
 class LineSerializer(serializers.Serializer[Any]):
@@ -57,11 +61,14 @@ class ScoreSerializer(serializers.Serializer[Any]):
 
 
 class Scores(ScopedView[Any], generics.ListAPIView[Any]):
-    serializer_class = ScoreSerializer
+    serializer_class: type[serializers.Serializer[Any]] = ScoreSerializer
     filter_backends = []
 
+    def rows(self, subject: Any) -> Sequence[Any]:
+        return score_sheet(self.actor, subject).scores
+
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        scores = score_sheet(self.actor, self.get_object()).scores
+        scores = self.rows(self.get_object())
         return self.get_paginated_response(self.get_serializer(scores, many=True).data)
 
 
@@ -79,6 +86,27 @@ class EpisodeScores(Scores):
     permissions = {"GET": Can.VIEW_EPISODES}
     queryset = Episode.objects.all()
     lookup_field = "episode_id"
+
+
+class ChangeSerializer(serializers.Serializer[Any]):
+    registration_number = serializers.CharField(source="practitioner.registration_number")
+    at = serializers.DateTimeField(source="change.moment.at")
+    scores = ScoreSerializer(source="change.scores", many=True)
+    moved = serializers.DictField(source="change.moved", child=serializers.IntegerField())
+
+
+class ComplaintScores(Scores):
+    """The score changes in a case's timeline, and what moved each on the leading card."""
+
+    permissions = {"GET": Can.VIEW_COMPLAINTS}
+    queryset = Complaint.objects.prefetch_related(with_practitioners())
+    serializer_class = ChangeSerializer
+    lookup_field = "reference"
+
+    def rows(self, case: Any) -> Sequence[Any]:
+        sheets = score_sheets(self.actor, Kind.PRACTITIONER, case.practitioner_ids)
+        lodged = case.entries.filter(title=LODGED).values_list("at", flat=True).first()
+        return changes_during(case, lodged, sheets)
 
 
 class ScorecardSerializer(serializers.Serializer[Version]):

@@ -3,7 +3,9 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import date, datetime
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Value, Window
 from django.db.models.functions import RowNumber
@@ -11,6 +13,7 @@ from django.utils import timezone
 
 from complaints.models import Complaint, Respondent
 from core.permissions import Actor, require
+from practitioners.models import Practitioner
 from scoring.engine.card import Kind
 from scoring.engine.receipt import Receipt, moves
 from scoring.history import Moment, moments
@@ -108,6 +111,25 @@ def score_sheets(actor: Actor, kind: Kind, ids: list[int]) -> dict[int, ScoreShe
         )
         for pk in ids
     }
+
+
+class RespondentChange(NamedTuple):
+    practitioner: Practitioner | None
+    change: Change
+
+
+def changes_during(
+    complaint: Complaint, lodged: datetime | None, sheets: dict[int, ScoreSheet]
+) -> list[RespondentChange]:
+    """Its practitioners' score changes while a case was open. An imported one has no `lodged`."""
+    people = {each.scored_id: each.practitioner for each in complaint.respondents.all()}
+    return [
+        RespondentChange(people[pk], change)
+        for pk, sheet in sheets.items()
+        for change in sheet.history
+        if complaint.received <= change.moment.as_of <= (complaint.closed or date.max)
+        and (lodged is None or change.moment.at >= lodged)
+    ]
 
 
 def _fed_by_hidden_cases(actor: Actor, ids: list[int]) -> dict[int, bool]:

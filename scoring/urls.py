@@ -15,5 +15,6 @@ urlpatterns = [
     path(
         "api/v1/practitioners/<key:registration_number>/scores/", api.PractitionerScores.as_view()
     ),
+    path("api/v1/complaints/<key:reference>/scores/", api.ComplaintScores.as_view()),
     path("api/v1/episodes/<key:episode_id>/scores/", api.EpisodeScores.as_view()),
 ]

@@ -16,3 +16,13 @@ document.addEventListener("keydown", (event) => {
     box.focus();
   }
 });
+
+// Asks before a button in one form throws away a note that was typed in another.
+document.addEventListener("submit", (event) => {
+  const unsent = [...document.querySelectorAll("textarea")].some(
+    (box) => box.form !== event.target && box.value !== box.defaultValue,
+  );
+  if (unsent && !confirm("What you typed on this page has not been saved. Go on without it?")) {
+    event.preventDefault();
+  }
+});

@@ -1,5 +1,7 @@
+import hashlib
 from typing import Any
 
+from django.db import transaction
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 
@@ -13,6 +15,7 @@ from complaints.services import records
 from complaints.statuses import Status
 from core.api.serializers import KeyRelatedField, RecordSerializer
 from core.api.views import EditView, ScopedView
+from core.errors import Conflict
 from core.permissions import Can
 from practitioners.models import Practitioner
 
@@ -108,7 +111,10 @@ class ComplaintView(ScopedView[Any]):
 
 
 class ComplaintList(ComplaintView, generics.ListCreateAPIView[Complaint]):
-    """Complaints, latest first. POST lodges one; a reference that exists gives 409."""
+    """Complaints, latest first. POST lodges one.
+
+    A reference that exists gives 409, and so does an `Idempotency-Key` header that was sent before.
+    """
 
     permissions = {"GET": Can.VIEW_COMPLAINTS, "POST": Can.WORK_COMPLAINTS}
     filterset_class = ApiComplaintFilter
@@ -119,7 +125,18 @@ class ComplaintList(ComplaintView, generics.ListCreateAPIView[Complaint]):
         return page
 
     def perform_create(self, serializer: Any) -> None:
-        serializer.instance = records.lodge_complaint(actor=self.actor, **serializer.validated_data)
+        submission = ""
+        if key := self.request.headers.get("Idempotency-Key"):
+            submission = hashlib.sha256(f"{self.actor.username} {key}".encode()).hexdigest()
+        with transaction.atomic():
+            if submission:
+                # The user's row is the lock that makes a second sending wait for the first.
+                User.objects.select_for_update(no_key=True).get(username=self.actor.username)
+                if first := Complaint.objects.filter(submission=submission).first():
+                    raise Conflict(f"This Idempotency-Key has already lodged complaint {first}.")
+            serializer.instance = records.lodge_complaint(
+                actor=self.actor, submission=submission, **serializer.validated_data
+            )
 
 
 class ComplaintDetail(ComplaintView, EditView[Complaint]):

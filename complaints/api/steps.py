@@ -66,6 +66,7 @@ class LinkSerializer(StrictMixin):
 class ClockSerializer(serializers.Serializer[Any]):
     name = serializers.ChoiceField(ClockName.choices)
     due = serializers.DateField()
+    running = serializers.BooleanField()
     met = serializers.DateField(allow_null=True)
     paused = serializers.BooleanField()
     late = serializers.BooleanField()

@@ -203,7 +203,7 @@ class ExtendForm(CaseForm):
     reason = text_field("Reason")
 
     def fit(self, complaint: Complaint) -> None:
-        unmet = [each.name for each in clocks(complaint, Agency.objects.get()) if not each.met]
+        unmet = [each.name for each in clocks(complaint, Agency.objects.get()) if not each.stopped]
         self.fields["clock"] = forms.ChoiceField(choices=[(n.value, n.label) for n in unmet])
 
 

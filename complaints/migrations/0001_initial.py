@@ -173,6 +173,12 @@ class Migration(migrations.Migration):
                         blank=True, null=True, validators=[core.validators.validate_past_date]
                     ),
                 ),
+                (
+                    "reopened",
+                    models.DateField(
+                        blank=True, null=True, validators=[core.validators.validate_past_date]
+                    ),
+                ),
                 ("due", models.DateField(default=datetime.date(9999, 12, 31))),
                 (
                     "submission",

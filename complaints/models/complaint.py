@@ -120,6 +120,7 @@ class Complaint(Record):
     )
     acknowledged = _day()
     assessed = _day()
+    reopened = _day()
     # The soonest running clock's end, kept for sorting. `clocks.py` works it out from the dates.
     due = models.DateField(default=NO_DEADLINE)
     linked = models.ManyToManyField("self", blank=True)

@@ -49,7 +49,7 @@ def extend_clock(
 ) -> Complaint:
     complaint, agency = case_for(actor, complaint_id), Agency.objects.get()
     require_reason(reason)
-    unmet = {each.name.value: each for each in clocks(complaint, agency) if not each.met}
+    unmet = {each.name.value: each for each in clocks(complaint, agency) if not each.stopped}
     if clock not in unmet:
         raise ValidationError({"clock": "That clock is not running."})
     title = f"Time to {clock} extended by {working_days} working day{'s' * (working_days > 1)}"

@@ -12,7 +12,7 @@ from audit.models import Verb
 from complaints import vocabulary
 from complaints.models import Complaint, Respondent
 from complaints.services import timing
-from complaints.services.steps import case_for, may_work_on, record_step, staff_for
+from complaints.services.steps import case_for, just_done, may_work_on, record_step, staff_for
 from complaints.statuses import PAST_ASSESSMENT, TRANSITIONS, Status
 from core.errors import Conflict, Refused
 from core.permissions import Actor, Can, require
@@ -37,11 +37,13 @@ def set_concerns(actor: Actor, complaint: Complaint, concerns: Sequence[str] | N
         calm = "No longer urgent" if was_urgent else "Screened: not urgent"
         title = f"Urgent: {'; '.join(reasons).lower()}" if complaint.urgent else calm
         record_step(actor, complaint, Verb.COMPLAINT_SCREENED, title, detail=changes)
-    if complaint.urgent and not was_urgent and not complaint.closed:
-        supervisors = staff_for(complaint, Can.SUPERVISE_COMPLAINTS)
-        notify(
-            actor, supervisors, "An urgent case needs a supervisor.", complaint.get_absolute_url()
-        )
+    if complaint.urgent and not was_urgent:
+        _alert_supervisors(actor, complaint)
+
+
+def _alert_supervisors(actor: Actor, complaint: Complaint) -> None:
+    supervisors = staff_for(complaint, Can.SUPERVISE_COMPLAINTS)
+    notify(actor, supervisors, "An urgent case needs a supervisor.", complaint.get_absolute_url())
 
 
 def set_assignee(actor: Actor, complaint: Complaint, assignee: User | None) -> None:
@@ -82,6 +84,8 @@ def move_case(*, actor: Actor, complaint_id: int, status: str, reason: str = "")
     complaint = case_for(actor, complaint_id)
     before, after = complaint.status, Status(status)
     move = TRANSITIONS[before].get(after)
+    if after is before and just_done(actor, complaint, after.label, reason):
+        return complaint
     if move is None:
         allowed = " or ".join(each.label.lower() for each in TRANSITIONS[before])
         raise Conflict(f"The case is {before.label.lower()}, and can go only to {allowed}.")
@@ -90,14 +94,18 @@ def move_case(*, actor: Actor, complaint_id: int, status: str, reason: str = "")
     today = timezone.localdate()
     values: dict[str, Any] = {"closed": None, "stage": after.value}
     if after is Status.CLOSED:
-        _check_closable(complaint)
+        _check_closable(actor, complaint)
         timing.end_pause(complaint)
         values = {"closed": today}
     if after in PAST_ASSESSMENT or before is Status.CLOSED:
         values["assessed"] = complaint.assessed or complaint.closed or today
+    if before is Status.CLOSED:
+        values["reopened"] = today
     changes = save(complaint, values)
     title = "Reopened" if before is Status.CLOSED else after.label
     record_step(actor, complaint, Verb.STATUS_CHANGED, title, text=reason, detail=changes)
+    if before is Status.CLOSED and complaint.urgent:
+        _alert_supervisors(actor, complaint)
     if before is Status.CLOSED:
         notify(
             actor,
@@ -108,7 +116,9 @@ def move_case(*, actor: Actor, complaint_id: int, status: str, reason: str = "")
     return complaint
 
 
-def _check_closable(complaint: Complaint) -> None:
+def _check_closable(actor: Actor, complaint: Complaint) -> None:
+    if complaint.urgent and not actor.can(Can.SUPERVISE_COMPLAINTS):
+        raise Refused("The case is urgent, so a supervisor closes it.")
     if complaint.awaits_screen:
         raise Refused("Answer the urgency screen before you close the case.")
     if waiting := complaint.respondents.counted().filter(outcome=""):

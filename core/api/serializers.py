@@ -65,6 +65,7 @@ def _may_be_blank(field: "models.Field[Any, Any]") -> bool:
 class RecordSerializer(StrictMixin, serializers.ModelSerializer[M]):
     """Gives a record its shape in the API. The services do the saving, and find duplicates."""
 
+    takes_blanks = True
     serializer_choice_field = ChoiceField
     serializer_field_mapping = {
         **serializers.ModelSerializer.serializer_field_mapping,
@@ -74,7 +75,7 @@ class RecordSerializer(StrictMixin, serializers.ModelSerializer[M]):
 
     def to_internal_value(self, data: Any) -> Any:
         """Null and "" both mean what a blank cell means in a file."""
-        if isinstance(data, Mapping):
+        if self.takes_blanks and isinstance(data, Mapping):
             model: type[models.Model] = self.Meta.model
             blanks = {
                 field.name: field.get_default()

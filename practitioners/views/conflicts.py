@@ -29,7 +29,7 @@ def mine(request: HttpRequest) -> HttpResponse:
 
 @allow(Can.WORK_COMPLAINTS)
 def declare(request: HttpRequest, pk: int) -> HttpResponse:
-    if _own(request).filter(practitioner=pk).exists():  # a second submit
+    if _own(request).filter(practitioner__pk=pk).exists():  # a second submit
         return redirect("conflicts")
     practitioner = get_object_or_404(register_for(request), pk=pk)
     return reason_page(

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from datetime import date
 from typing import Any
 
 from django import template
@@ -58,12 +57,8 @@ def with_score_changes(
     """A case's entries, with its practitioners' score changes while it was open, latest first."""
     rows: list[dict[str, Any]] = [{"at": entry.at, "entry": entry} for entry in entries]
     lodged = next((entry.at for entry in entries if entry.title == LODGED), None)
-    people = {each.scored_id: each.practitioner for each in complaint.respondents.all()}
     rows += [
-        {"at": change.moment.at, "change": change, "practitioner": people[pk]}
-        for pk, sheet in sheets.items()
-        for change in sheet.history
-        if complaint.received <= change.moment.as_of <= (complaint.closed or date.max)
-        and (lodged is None or change.moment.at >= lodged)
+        {"at": each.change.moment.at, **each._asdict()}
+        for each in selectors.changes_during(complaint, lodged, sheets)
     ]
     return sorted(rows, key=lambda row: row["at"], reverse=True)

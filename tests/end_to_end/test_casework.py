@@ -67,7 +67,9 @@ def lodge_and_see_the_score(visitor, office):
         visitor.page.evaluate("window.neverReloaded = true")
     # A second complaint 1, a gap under six months 2, male 2, general practice 2.
     expect(scored).to_contain_text(re.compile(r"\b7\s*PRONE"))
-    expect(scored).to_contain_text(re.compile(r"Last change: .*omplaint.* \+1, .* \+2"))
+    expect(scored).to_contain_text(
+        re.compile(r"Last change: Complaint number \(\+1\spoint\), .*\+2")
+    )
     expect(flag).to_be_visible()
     expect(scored).not_to_contain_text("A change is being scored")
     expect(visitor.panel("Timeline")).to_contain_text("José Núñez: PRONE 7")
