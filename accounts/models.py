@@ -25,6 +25,9 @@ class User(AbstractBaseUser):
     username = models.CharField(
         max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
     )
+    full_name = models.CharField(
+        max_length=150, blank=True, help_text="Signs your letters. Blank for your username."
+    )
     roles = RolesField()
     email = models.EmailField(blank=True, help_text="For the daily digest. Blank for none.")
     is_active = models.BooleanField(default=True)

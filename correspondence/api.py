@@ -11,9 +11,9 @@ from rest_framework.views import APIView
 from accounts.models import User
 from core.api.serializers import RecordSerializer
 from core.api.views import ScopedView
-from core.permissions import Can
+from core.permissions import Can, require
 from correspondence import pdf, services
-from correspondence.models import LetterTemplate, Notice
+from correspondence.models import LetterTemplate, Notice, reads_templates
 from correspondence.sheet import Sheet
 
 A_PDF = {(200, pdf.CONTENT_TYPE): OpenApiTypes.BINARY}
@@ -51,10 +51,20 @@ class LetterTemplateSerializer(RecordSerializer[LetterTemplate]):
 
 
 class TemplateView(ScopedView[LetterTemplate]):
-    permissions = dict.fromkeys(["GET", "POST", "PATCH"], Can.MANAGE_SETTINGS)
+    permissions = {
+        "GET": Can.USE_FOREWARN,
+        "POST": Can.MANAGE_SETTINGS,
+        "PATCH": Can.MANAGE_SETTINGS,
+    }
     queryset = LetterTemplate.objects.all()
     serializer_class = LetterTemplateSerializer
     lookup_field = "kind"
+
+    def check_permissions(self, request: Request) -> None:
+        """Either of two permissions allows reading, which `permissions` cannot state."""
+        super().check_permissions(request)
+        if not reads_templates(self.actor):
+            require(self.actor, Can.MANAGE_SETTINGS)
 
     def given(self) -> dict[str, Any]:
         kind, values = self.get_object().kind, valid(self.get_serializer(data=self.request.data))
@@ -89,9 +99,11 @@ class TemplatePreviewPdf(AnswersWithPdf, TemplateView):
 
 
 class NoticeSerializer(serializers.ModelSerializer[Notice]):
+    reference = serializers.CharField(allow_null=True, help_text="Of the case that it is about.")
+
     class Meta:
         model = Notice
-        fields = ["id", "text", "url", "at", "read"]
+        fields = ["id", "text", "reference", "url", "at", "read"]
 
 
 class NoticeView(ScopedView[Notice]):
@@ -127,11 +139,11 @@ class NoticesRead(NoticeView):
 class DigestSerializer(RecordSerializer[User]):
     class Meta:
         model = User
-        fields = ["email"]
+        fields = ["full_name", "email"]
 
 
 class DigestAddress(NoticeView):
-    """Where your daily digest goes."""
+    """The name that signs your letters, and where your daily digest goes."""
 
     @extend_schema(responses=DigestSerializer)
     def get(self, request: Request) -> Response:
@@ -140,6 +152,6 @@ class DigestAddress(NoticeView):
     @extend_schema(request=DigestSerializer, responses=DigestSerializer)
     def patch(self, request: Request) -> Response:
         if values := valid(DigestSerializer(data=request.data)):
-            user = services.set_own_email(actor=self.actor, **values)
+            user = services.set_own_details(actor=self.actor, values=values)
             return Response(DigestSerializer(user).data)
         return self.get(request)

@@ -12,6 +12,13 @@ class TemplateForm(EditForm[LetterTemplate]):
 
 
 class DigestForm(forms.Form):
+    full_name = forms.CharField(
+        label="Your full name",
+        required=False,
+        max_length=150,
+        help_text="It signs your letters. Leave it blank to sign with your username.",
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
     email = forms.EmailField(
         label="Your email address",
         required=False,

@@ -24,7 +24,7 @@ _EVERY = {
     "agency": Field("The agency's name", "The agency"),
     "reference": Field("The case's reference", "C26-7KQ4M2X"),
     "received": Field("The day that the complaint came", "3 March 2026"),
-    "officer": Field("Who issues the letter", "j.okafor"),
+    "officer": Field("Who issues the letter", "Joy Okafor"),
 }
 _COMPLAINANT = _EVERY | {
     "complainant": Field("The complainant's name", "Nguyễn Thị Hương"),
@@ -35,7 +35,9 @@ _PRACTITIONER = _EVERY | {
     "practitioner": Field("The practitioner's name", "Eleni Papadopoulou"),
     "registration_number": Field("Their registration number", "MED0012345"),
     "complainant": Field("The complainant's name, unless confidential", "Nguyễn Thị Hương"),
-    "patient": Field("The patient's name, unless a confidential complainant", "Trần Văn Minh"),
+    "patient": Field(
+        "The patient's name, unless it points to a confidential complainant", "Trần Văn Minh"
+    ),
     "issues": Field("This practitioner's issues", "treatment or communication"),
     "summary": Field("What happened", "The results of a blood test were not passed on."),
 }

@@ -3,14 +3,14 @@ from typing import Self
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Agency
 from core.models import Record, Rule
 from core.permissions import Actor, Can
-from correspondence import placeholders
+from correspondence import cases, placeholders
 from correspondence.kinds import FIELDS, TO_PRACTITIONER, Field, Kind
 from correspondence.sheet import Sheet, compose
 
@@ -19,21 +19,24 @@ MOST_COUNTED = 99
 
 class NoticeQuerySet(models.QuerySet["Notice"]):
     def visible_to(self, actor: Actor) -> Self:
-        """Latest first."""
-        return self.filter(user__username=actor.username).order_by("-id")
+        """Latest first. Access may have changed since a notice was made, so it is asked now."""
+        case = cases.source().visible_to(actor).filter(pk=OuterRef("case_id")).order_by()
+        own = self.filter(Q(case_id=None) | Exists(case), user__username=actor.username)
+        return own.annotate(reference=Subquery(case.values("reference"))).order_by("-id")
 
     def unread_count(self) -> str:
         """Blank for none. It stops counting, because every page asks."""
-        count = self.filter(read=False).order_by()[: MOST_COUNTED + 1].count()
+        count = self.filter(read=False).order_by().values("pk")[: MOST_COUNTED + 1].count()
         return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count or "")
 
 
 class Notice(models.Model):
-    """A nudge inside the product. It names no case, because access may change before it is read."""
+    """A nudge inside the product. Its text names no case: `visible_to` adds the reference."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices")
     text = models.CharField(max_length=200)
     url = models.CharField(max_length=200)
+    case_id = models.BigIntegerField(null=True, blank=True)
     at = models.DateTimeField(default=timezone.now)
     read = models.BooleanField(default=False)
 
@@ -63,10 +66,14 @@ def _misused_fields(text: str, kind: str) -> str | None:
     return placeholders.problem(text, FIELDS[kind])
 
 
+def reads_templates(actor: Actor) -> bool:
+    return actor.can(Can.MANAGE_SETTINGS) or actor.can(Can.VIEW_AUDIT)
+
+
 class LetterTemplateQuerySet(models.QuerySet["LetterTemplate"]):
     def visible_to(self, actor: Actor) -> Self:
         templates = self.order_by("id")
-        return templates if actor.can(Can.MANAGE_SETTINGS) else templates.none()
+        return templates if reads_templates(actor) else templates.none()
 
 
 class LetterTemplate(Record):

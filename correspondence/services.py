@@ -12,6 +12,8 @@ from correspondence import pdf
 from correspondence.models import LetterTemplate, Notice
 from correspondence.sheet import Sheet
 
+OWN_DETAILS = ["full_name", "email"]
+
 
 @transaction.atomic
 def change_template(*, actor: Actor, kind: str, values: Mapping[str, Any]) -> LetterTemplate:
@@ -48,8 +50,8 @@ def read_notices(*, actor: Actor, notice_id: int | None = None) -> None:
 
 
 @transaction.atomic
-def set_own_email(*, actor: Actor, email: str) -> User:
+def set_own_details(*, actor: Actor, values: Mapping[str, str]) -> User:
     user = User.objects.select_for_update(no_key=True).get(username=actor.username)
-    if changes := save(user, {"email": email}):
+    if changes := save(user, {name: values[name] for name in OWN_DETAILS if name in values}):
         audit.record(actor, Verb.USER_CHANGED, About.USER, user.username, changes)
     return user

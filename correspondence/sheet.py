@@ -26,12 +26,12 @@ class Sheet:
 
 def compose(agency: Agency, *, recipient: str, address: str, subject: str, body: str) -> Sheet:
     return Sheet(
-        agency=_line(str(agency)),
+        agency=one_line(str(agency)),
         agency_address=_lines(agency.address),
         day=long_date(timezone.localdate()),
-        recipient=_line(recipient),
+        recipient=one_line(recipient),
         address=_lines(address),
-        subject=_line(subject),  # it becomes an email's header
+        subject=one_line(subject),  # it becomes an email's header
         body=_lines(body),
     )
 
@@ -46,5 +46,5 @@ def _lines(text: str) -> str:
     return "\n".join(unicodedata.normalize("NFC", seen).expandtabs(4).splitlines()).strip()
 
 
-def _line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(_lines(text).split())

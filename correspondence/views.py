@@ -73,9 +73,12 @@ def open_notice(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(Can.USE_FOREWARN)
 def digest(request: HttpRequest) -> HttpResponse:
     user = cast("User", request.user)
-    form = DigestForm(request.POST or None, initial={"email": user.email})
-    if saved := attempt(form, lambda: services.set_own_email(actor=user, **form.cleaned_data)):
-        messages.success(request, "Your address is saved." if saved.email else "The digest is off.")
+    initial = {name: getattr(user, name) for name in services.OWN_DETAILS}
+    form = DigestForm(request.POST or None, initial=initial)
+    if saved := attempt(
+        form, lambda: services.set_own_details(actor=user, values=form.cleaned_data)
+    ):
+        messages.success(request, f"Saved. The digest is {'on' if saved.email else 'off'}.")
         return redirect("notices")
     context = {"form": form, "can_email": mail.available(), "hour": FROM_HOUR}
     return render(request, "correspondence/digest.html", context)

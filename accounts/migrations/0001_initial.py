@@ -36,6 +36,14 @@ class Migration(migrations.Migration):
                         validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
                     ),
                 ),
+                (
+                    "full_name",
+                    models.CharField(
+                        blank=True,
+                        help_text="Signs your letters. Blank for your username.",
+                        max_length=150,
+                    ),
+                ),
                 ("roles", accounts.models.RolesField()),
                 (
                     "email",

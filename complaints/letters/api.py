@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from complaints.letters import services
+from complaints.letters.delivery import standing_objection
 from complaints.letters.drafting import Offer
 from complaints.letters.models import Letter
 from complaints.models import Complaint
@@ -38,8 +39,16 @@ class LetterSerializer(serializers.ModelSerializer[Letter]):
 
 
 class WholeLetterSerializer(LetterSerializer):
+    objection = serializers.SerializerMethodField(help_text="Why it can no longer be sent.")
+
     class Meta(LetterSerializer.Meta):
-        fields = [*LetterSerializer.Meta.fields, "recipient", "address", "subject", "body"]
+        fields = [
+            *LetterSerializer.Meta.fields,
+            *["recipient", "address", "subject", "body", "objection"],
+        ]
+
+    def get_objection(self, letter: Letter) -> str | None:
+        return standing_objection(letter)
 
 
 class LetterChoiceSerializer(StrictMixin):
@@ -69,6 +78,10 @@ class LetterEmailSerializer(StrictMixin):
 
 class LetterPostingSerializer(StrictMixin):
     on = serializers.DateField()
+
+
+class LetterWithdrawalSerializer(StrictMixin):
+    reason = serializers.CharField()
 
 
 class LetterFilter(filters.FilterSet):
@@ -160,6 +173,16 @@ class LetterEmail(LetterView):
         pk, values = self.get_object().pk, valid(LetterEmailSerializer(data=request.data))
         letter = services.email_letter(actor=self.actor, letter_id=pk, **values)
         return Response(LetterSerializer(letter).data, status.HTTP_202_ACCEPTED)
+
+
+class LetterWithdrawal(LetterView):
+    """Withdraw a letter that has not gone."""
+
+    @extend_schema(request=LetterWithdrawalSerializer, responses=LetterSerializer)
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        pk, values = self.get_object().pk, valid(LetterWithdrawalSerializer(data=request.data))
+        letter = services.withdraw_letter(actor=self.actor, letter_id=pk, **values)
+        return Response(LetterSerializer(letter).data)
 
 
 class LetterPosting(LetterView):

@@ -13,7 +13,7 @@ from audit.models import About, Verb
 from complaints.letters import secrecy
 from complaints.letters.drafting import Offer
 from complaints.letters.models import Delivery, Letter
-from complaints.models import Complaint
+from complaints.models import Complaint, Respondent
 from complaints.services import timing
 from complaints.services.steps import case_for, may_work_on, record_step
 from core.errors import Refused
@@ -23,6 +23,8 @@ from correspondence import mail, pdf
 from correspondence.kinds import Kind
 from correspondence.models import LetterTemplate
 from correspondence.notices import notify
+from correspondence.sheet import one_line
+from practitioners.models import Practitioner
 
 # Far longer than the mail server's timeouts allow a live worker.
 ABANDONED_AFTER = timedelta(minutes=10)
@@ -38,23 +40,37 @@ def offer_of(letter: Letter) -> Offer:
     return Offer(letter.complaint, Kind(letter.kind), letter.respondent)
 
 
-def check_sendable(offer: Offer, subject: str, body: str) -> None:
-    """Asked again before each email, because a complainant may since have become confidential."""
-    offer.require_possible()
-    if row := offer.respondent:
-        template = LetterTemplate.objects.get(kind=offer.kind)
-        wording = f"{template.subject} {template.body} {Agency.objects.get()}"
-        text = f"{subject}\n{body}"
-        secrecy.check(offer.complaint, row, text, recipient=offer.contact[0], wording=wording)
+def leak(offer: Offer, subject: str, body: str, signer: str) -> str | None:
+    if not (row := offer.respondent):
+        return None
+    template = LetterTemplate.objects.get(kind=offer.kind)
+    wording = f"{template.subject} {template.body} {Agency.objects.get()}"
+    text, recipient = f"{subject}\n{body}", offer.contact[0]
+    return secrecy.leak(
+        offer.complaint, row, text, recipient=recipient, signer=signer, wording=wording
+    )
 
 
 def objection(letter: Letter) -> str | None:
-    """Why an issued letter should no longer go."""
-    try:
-        check_sendable(offer_of(letter), letter.subject, letter.body)
-    except Refused as error:
-        return str(error)
-    return None
+    """Why an issued letter should no longer go, now that the case has changed."""
+    offer = offer_of(letter)
+    if obstacle := offer.obstacle:
+        return obstacle
+    renamed = not letter.respondent and letter.recipient != one_line(offer.contact[0])
+    if renamed or letter.misaddressed:
+        return f"It is addressed to {letter.recipient}, who is no longer its recipient on record."
+    if letter.outcomes != offer.outcomes:
+        return "The outcome has been corrected since it was issued."
+    return leak(offer, letter.subject, letter.body, letter.signer)
+
+
+def standing_objection(letter: Letter) -> str | None:
+    return objection(letter) if letter.awaits_sending else None
+
+
+def check_sendable(letter: Letter) -> None:
+    if problem := objection(letter):
+        raise Refused(f"{problem} Withdraw this letter, and write a new one.")
 
 
 def move(actor: Actor, letter: Letter, state: Delivery, **values: Any) -> None:
@@ -68,22 +84,52 @@ def move(actor: Actor, letter: Letter, state: Delivery, **values: Any) -> None:
         how = f"emailed to {letter.email}" if state is Delivery.SENT else "posted"
         title = f"{letter.entry.title}: {how} on {date_format(letter.sent_on)}"
         record_step(actor, case, Verb.LETTER_SENT, title, detail=detail)
-        _take_effect(actor, letter, max(letter.sent_on, case.received))
+        _take_effect(actor, letter, _effective(letter, letter.sent_on))
     else:
         title = f"{letter.entry.title}: {state.label.lower()}"
         record_step(actor, case, Verb.DELIVERY_CHANGED, title, text=letter.cause, detail=detail)
+        if state is Delivery.WITHDRAWN:
+            return
         staff = {case.assignee, User.objects.filter(username=letter.entry.author).first()}
         told = [user for user in staff if user and may_work_on(user, case)]
         notify(actor, told, "A letter's email needs your attention.", letter.get_absolute_url())
+
+
+def _effective(letter: Letter, sent_on: date) -> date:
+    return max(sent_on, letter.complaint.received)
 
 
 def _take_effect(actor: Actor, letter: Letter, on: date) -> None:
     case, row = letter.complaint, letter.respondent
     if letter.kind == Kind.ACKNOWLEDGEMENT:
         timing.record_acknowledgement(actor=actor, complaint_id=case.pk, on=on, how="By letter.")
-    elif letter.kind == Kind.NOTICE and row and not row.notified:
+    elif letter.kind == Kind.NOTICE and row and not row.notified and not letter.misaddressed:
         changes = {f"practitioner {row}": save(row, {"notified": on})}
         audit.record(actor, Verb.COMPLAINT_CHANGED, About.COMPLAINT, case.reference, changes)
+
+
+@transaction.atomic
+def retract_notices(record: Practitioner) -> None:
+    """A notice that went to the record it was merged into did not tell this person."""
+    notices = Letter.objects.filter(kind=Kind.NOTICE, respondent__practitioner=record)
+    elsewhere = notices.exclude(addressee=record).values("respondent")
+    for row in Respondent.objects.filter(pk__in=elsewhere).order_by("complaint"):
+        case = case_for(SYSTEM, row.complaint_id)
+        row.refresh_from_db()
+        days = {
+            (_effective(letter, letter.sent_on), letter.misaddressed)
+            for letter in notices.filter(respondent=row)
+            if letter.sent_on
+        }
+        # Any other day is one on which they were told in another way.
+        if (row.notified, True) not in days:
+            continue
+        told = min((day for day, wrong in days if not wrong), default=None)
+        if changes := save(row, {"notified": told}):
+            title = f"The notice for {row.described} went to someone else"
+            text = "A merge was undone, so that notice no longer counts as telling them."
+            detail = {f"practitioner {row}": changes}
+            record_step(SYSTEM, case, Verb.COMPLAINT_CHANGED, title, text=text, detail=detail)
 
 
 def deliver(letter_id: int) -> None:
@@ -92,7 +138,7 @@ def deliver(letter_id: int) -> None:
         return
     file = (letter.file_name, bytes(letter.copy.content), pdf.CONTENT_TYPE)
     try:
-        check_sendable(offer_of(letter), letter.subject, letter.body)
+        check_sendable(letter)
         mail.send(letter.email, letter.subject, letter.body, [file])
     except (mail.NotSent, Refused) as error:
         _settle(letter, Delivery.FAILED, cause=str(error))

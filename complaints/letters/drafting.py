@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from accounts.models import Agency
+from accounts.models import Agency, User
 from complaints import vocabulary
 from complaints.clocks import ClockName, clocks
-from complaints.letters.secrecy import patient_is_secret
+from complaints.letters import secrecy
 from complaints.models import Complaint, Respondent
 from core.errors import Refused
 from core.permissions import Actor
@@ -13,6 +13,7 @@ from correspondence import mail, placeholders
 from correspondence.kinds import TO_PRACTITIONER, Kind
 from correspondence.models import LetterTemplate
 from correspondence.sheet import Sheet, compose, long_date
+from practitioners.models import Practitioner
 
 NOT_PURSUED = "not taken further"
 
@@ -55,11 +56,30 @@ class Offer:
         return None if _outcome(row) else "Record this practitioner's outcome first."
 
     @property
+    def addressee(self) -> Practitioner | None:
+        """The record whose name and addresses are used."""
+        record = self.respondent.practitioner if self.respondent else None
+        return (record.merged_into or record) if record else None
+
+    @property
+    def outcomes(self) -> str:
+        """What an outcome letter rests on, however an officer words it."""
+        if self.kind is Kind.COMPLAINANT_OUTCOME:
+            rows = self.complaint.respondents.all()
+            return "\n".join(f"{row}: {_outcome(row)}" for row in rows if not _misattributed(row))
+        row = self.respondent
+        return _outcome(row) if row and self.kind is Kind.PRACTITIONER_OUTCOME else ""
+
+    @property
+    def caution(self) -> str | None:
+        return secrecy.caution(self.complaint) if self.respondent else None
+
+    @property
     def contact(self) -> tuple[str, str, str]:
         """The name, the postal address and the email address."""
         case = self.complaint
-        if self.respondent and (record := self.respondent.practitioner):
-            person = record.merged_into or record
+        record = self.respondent.practitioner if self.respondent else None
+        if record and (person := self.addressee):
             return str(person), person.address or record.address, person.email or record.email
         name = case.complainant_name or "Complainant"
         return name, case.complainant_address, case.complainant_email
@@ -85,6 +105,10 @@ def offers(complaint: Complaint) -> list[Offer]:
     ]
 
 
+def signature(actor: Actor) -> str:
+    return (actor.full_name if isinstance(actor, User) else "") or actor.username
+
+
 def draft(actor: Actor, offer: Offer, subject: str = "", body: str = "") -> Sheet:
     """The template gives what is not given. What an officer typed is never filled in."""
     offer.require_possible()
@@ -94,7 +118,7 @@ def draft(actor: Actor, offer: Offer, subject: str = "", body: str = "") -> Shee
         "agency": str(agency),
         "reference": case.reference,
         "received": long_date(case.received),
-        "officer": actor.username,
+        "officer": signature(actor),
         "patient": case.patient_name or "the patient",
     }
     if offer.respondent:
@@ -130,7 +154,7 @@ def _for_practitioner(case: Complaint, row: Respondent) -> dict[str, str]:
         "issues": _listed(issues).lower() or "your practice",
         "summary": case.summary or "No summary was recorded.",
         "outcome": _outcome(row),
-        **({"patient": "the patient"} if patient_is_secret(case) else {}),
+        **({"patient": "the patient"} if secrecy.patient_gives_away(case) else {}),
     }
 
 

@@ -10,5 +10,9 @@ class LetterForm(forms.Form):
     body = text_field("Text", rows=22, max_length=MAX_BODY_LENGTH)
 
 
+class WithdrawalForm(forms.Form):
+    reason = text_field("Reason")
+
+
 class PostingForm(forms.Form):
     on = date_field("Posted on", initial=timezone.localdate)

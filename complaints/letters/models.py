@@ -11,6 +11,7 @@ from core.models import one_of
 from core.permissions import Actor, Can
 from correspondence.kinds import Kind
 from correspondence.sheet import MAX_SUBJECT_LENGTH
+from practitioners.models import Practitioner
 
 
 class Delivery(models.TextChoices):
@@ -21,6 +22,7 @@ class Delivery(models.TextChoices):
     FAILED = "failed", "Email failed"
     UNCERTAIN = "uncertain", "May not have been emailed"
     POSTED = "posted", "Posted"
+    WITHDRAWN = "withdrawn", "Withdrawn"
 
 
 UNDER_WAY = [Delivery.QUEUED.value, Delivery.SENDING.value]
@@ -46,6 +48,13 @@ class Letter(models.Model):
     respondent = models.ForeignKey(
         Respondent, models.PROTECT, null=True, blank=True, related_name="letters"
     )
+    # The record that it names: the respondent's own, or the one that it was merged into.
+    addressee = models.ForeignKey(
+        Practitioner, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    # As they stood at issue, so that a correction can be noticed.
+    outcomes = models.TextField(blank=True)
+    signer = models.TextField()
     recipient = models.TextField()
     address = models.TextField(blank=True)
     subject = models.CharField(max_length=MAX_SUBJECT_LENGTH)
@@ -53,7 +62,9 @@ class Letter(models.Model):
 
     delivery = models.CharField(max_length=20, choices=Delivery, default=Delivery.UNSENT.value)
     email = models.EmailField(blank=True, help_text="Where it was last emailed.")
-    cause = models.TextField(blank=True, help_text="Why the email failed, or is uncertain.")
+    cause = models.TextField(
+        blank=True, help_text="Why the email failed or is uncertain, or why it was withdrawn."
+    )
     changed_at = models.DateTimeField(default=timezone.now)
     sent_on = models.DateField(null=True, blank=True)
 
@@ -90,7 +101,13 @@ class Letter(models.Model):
 
     @property
     def awaits_sending(self) -> bool:
-        return not (self.under_way or self.sent_on)
+        return not (self.under_way or self.sent_on or self.delivery == Delivery.WITHDRAWN)
+
+    @property
+    def misaddressed(self) -> bool:
+        """Whether it names someone other than who its respondent now is."""
+        row, record = self.respondent, self.addressee
+        return bool(row and record and record.scored_id != row.scored_id)
 
 
 class Copy(models.Model):

@@ -1,13 +1,14 @@
 """Whom a letter to a practitioner must not name."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
 from anyascii import anyascii
 
 from complaints.models import Complaint, Respondent
-from core.errors import Refused
+from complaints.vocabulary import ANONYMOUS
 from core.validators import quoted
 from practitioners import names
 
@@ -19,24 +20,68 @@ PHONE_DIGITS = 8  # the end of a number is the same with or without its area's c
 
 def patient_is_secret(case: Complaint) -> bool:
     """A confidential complainant is taken to be the patient, unless the case says otherwise."""
-    patient, complainant = _parts(case.patient_name), _parts(case.complainant_name)
-    same = bool(patient and complainant) and (patient <= complainant or complainant <= patient)
+    same = _alike(case.patient_name, case.complainant_name)
     return case.confidential and (same or case.complainant_kind not in {"representative", "other"})
 
 
-def check(case: Complaint, row: Respondent, text: str, *, recipient: str, wording: str) -> None:
+def patient_gives_away(case: Complaint) -> bool:
+    """Whoever knows the patient can guess who speaks for them."""
+    return patient_is_secret(case) or (
+        case.confidential and case.complainant_kind == "representative"
+    )
+
+
+def caution(case: Complaint) -> str | None:
+    """What the check cannot see, for whoever writes to a practitioner."""
+    if case.confidential:
+        patient = patient_gives_away(case) and not patient_is_secret(case)
+        return (
+            "The complainant is confidential. Their name and contact details are refused here."
+            + (" They represent the patient, whose name points to them." if patient else "")
+            + " The text may still identify them, so read it for anything that would."
+        )
+    if case.complainant_kind == ANONYMOUS and case.summary:
+        return "The complainant is anonymous. Text quoted from the summary may still identify them."
+    return None
+
+
+def leak(
+    case: Complaint, row: Respondent, text: str, *, recipient: str, signer: str, wording: str
+) -> str | None:
     """`wording` is what any such letter says, whose words alone give nobody away."""
     text = " ".join(text.split())
-    ordinary = set(WORD.findall(f"{wording} {recipient}"))
-    # A relative may share the complainant's surname, and still be named in full.
-    nameable = [recipient, "" if patient_is_secret(case) else case.patient_name]
+    ordinary = set(WORD.findall(wording))
+    plain = _without_recipient(NO_NAME.sub(",", text), recipient)
+    # These may share a word with a secret name, and still be named in full.
+    nameable = [signer, "" if patient_is_secret(case) else case.patient_name]
     for who, name, details in _secrets(case, row):
-        rest = NO_NAME.sub(",", text)
-        for other in filter(None, nameable):
-            if other == recipient or not _parts(name) <= _parts(other):
-                rest = re.sub(rf"\b{re.escape(other)}\b", ",", rest)
+        rest = plain
+        for other in nameable:
+            if len(_parts(other)) > 1 and not _alike(name, other):
+                rest = re.sub(rf"\b{_spaced(other.split())}\b", ",", rest)
         if found := _name_in(rest, name, ordinary) or _detail_in(text, details):
-            raise Refused(f"The letter has {quoted(found)}, which points to {who}. Take it out.")
+            return f"The letter has {quoted(found)}, which points to {who}."
+    return None
+
+
+def _without_recipient(text: str, recipient: str) -> str:
+    """Only their full name and "Dr Surname" surely mean them, and not a relative."""
+    words = [word for word in recipient.split() if _fold(word) not in names.TITLES]
+    if not words:
+        return text
+    surname = _spaced(" ".join(words).partition(",")[0].split()[-1:])
+    full = _spaced(words) if len(words) > 1 else f"Dear {surname}"
+    pattern = rf"(?<!\w)(?:{full}|Dr\.? {surname})(?!\w)"
+    return re.sub(pattern, ",", text, flags=re.IGNORECASE)
+
+
+def _spaced(words: list[str]) -> str:
+    return re.escape(unicodedata.normalize("NFC", " ".join(words)))
+
+
+def _alike(one: str, other: str) -> bool:
+    first, second = _parts(one), _parts(other)
+    return bool(first and second) and (first <= second or second <= first)
 
 
 def _secrets(case: Complaint, row: Respondent) -> Iterator[tuple[str, str, list[str]]]:

@@ -40,7 +40,8 @@ def preview_letter(*, actor: Actor, offer: Offer, subject: str = "", body: str =
     """Refuses whatever issuing it would."""
     require(actor, Can.WORK_COMPLAINTS)
     sheet = drafting.draft(actor, offer, subject, body)
-    delivery.check_sendable(offer, sheet.subject, sheet.body)
+    if leak := delivery.leak(offer, sheet.subject, sheet.body, drafting.signature(actor)):
+        raise Refused(f"{leak} Take it out.")
     pdf.check(sheet)
     return sheet
 
@@ -57,11 +58,13 @@ def issue_letter(
     content = {
         "kind": offer.kind.value,
         "respondent": offer.respondent,
+        "addressee": offer.addressee,
+        "outcomes": offer.outcomes,
         **{name: getattr(sheet, name) for name in ["recipient", "address", "subject", "body"]},
     }
     since = timezone.now() - REPEAT_WITHIN
     recent = Letter.objects.filter(entry__complaint=complaint, entry__at__gt=since)
-    repeated = recent.filter(**content).last()
+    repeated = recent.filter(**content).exclude(delivery=Delivery.WITHDRAWN).last()
     letter = repeated or _keep(actor, offer, sheet, content)
     if by_email and letter.delivery == Delivery.UNSENT:
         letter = email_letter(actor=actor, letter_id=letter.pk)
@@ -75,7 +78,7 @@ def _keep(actor: Actor, offer: Offer, sheet: Sheet, content: Values) -> Letter:
     entry = record_step(
         actor, offer.complaint, Verb.LETTER_ISSUED, title, detail=detail, kind=Entry.Kind.LETTER
     )
-    save(letter := Letter(entry=entry), content)
+    save(letter := Letter(entry=entry, signer=drafting.signature(actor)), content)
     Copy.objects.create(letter=letter, content=copy)
     return letter
 
@@ -89,7 +92,7 @@ def email_letter(*, actor: Actor, letter_id: int, even_if_twice: bool = False) -
         raise Refused(f"{offer.email_obstacle} Post the PDF instead.")
     if letter.delivery == Delivery.UNCERTAIN and not even_if_twice:
         raise Conflict("It may have been emailed already. Confirm that it may arrive twice.")
-    delivery.check_sendable(offer, letter.subject, letter.body)
+    delivery.check_sendable(letter)
     delivery.move(actor, letter, Delivery.QUEUED, email=offer.email)
     transaction.on_commit(lambda: tasks.ring(letter_id))
     return letter
@@ -100,7 +103,18 @@ def record_posting(*, actor: Actor, letter_id: int, on: date) -> Letter:
     letter = _unsent(actor, letter_id)
     if not timezone.localdate(letter.entry.at) <= on <= timezone.localdate():
         raise ValidationError({"on": "A letter is posted once it is issued, and by today."})
+    delivery.check_sendable(letter)
     delivery.move(actor, letter, Delivery.POSTED, sent_on=on)
+    return letter
+
+
+@transaction.atomic
+def withdraw_letter(*, actor: Actor, letter_id: int, reason: str) -> Letter:
+    """It stays on record, and can no longer be sent."""
+    letter = _unsent(actor, letter_id)
+    if not reason.strip():
+        raise ValidationError({"reason": "Say why it is withdrawn."})
+    delivery.move(actor, letter, Delivery.WITHDRAWN, cause=reason.strip())
     return letter
 
 

@@ -20,4 +20,5 @@ urlpatterns = [
     path("api/v1/letters/<int:pk>/pdf/", api.LetterPdf.as_view()),
     path("api/v1/letters/<int:pk>/email/", api.LetterEmail.as_view()),
     path("api/v1/letters/<int:pk>/posted/", api.LetterPosting.as_view()),
+    path("api/v1/letters/<int:pk>/withdraw/", api.LetterWithdrawal.as_view()),
 ]

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -5,9 +7,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Agency
 from complaints.letters import services
-from complaints.letters.delivery import objection, offer_of
+from complaints.letters.delivery import offer_of, standing_objection
 from complaints.letters.drafting import Offer
-from complaints.letters.forms import LetterForm, PostingForm
+from complaints.letters.forms import LetterForm, PostingForm, WithdrawalForm
 from complaints.letters.models import Letter
 from complaints.models import Complaint
 from core.errors import Refused
@@ -60,19 +62,26 @@ def _letter(request: HttpRequest, pk: int) -> Letter:
 
 @allow(Can.VIEW_COMPLAINTS)
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    """A POST records that the letter was posted."""
-    actor, letter, form = actor_of(request), _letter(request, pk), PostingForm(request.POST or None)
-    if attempt(
-        form, lambda: services.record_posting(actor=actor, letter_id=pk, **form.cleaned_data)
-    ):
-        messages.success(request, "The letter is recorded as posted.")
+    """A POST withdraws the letter, or records that it was posted."""
+    actor, letter = actor_of(request), _letter(request, pk)
+    withdrawing = "withdraw" in request.POST
+    posting = PostingForm(None if withdrawing else request.POST or None)
+    withdrawal = WithdrawalForm(request.POST if withdrawing else None)
+    form = withdrawal if withdrawing else posting
+    act: Callable[..., Letter] = (
+        services.withdraw_letter if withdrawing else services.record_posting
+    )
+    if done := attempt(form, lambda: act(actor=actor, letter_id=pk, **form.cleaned_data)):
+        messages.success(request, f"The letter is recorded as {done.delivery}.")
         return redirect(letter.complaint)
     services.read_letter(actor=actor, letter=letter)
     context = {
         "letter": letter,
         "offer": offer_of(letter),
         "form": form,
-        "objection": letter.awaits_sending and objection(letter),
+        "posting": posting,
+        "withdrawal": withdrawal,
+        "objection": standing_objection(letter),
     }
     return render(request, "complaints/letters/detail.html", context)
 

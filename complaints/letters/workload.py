@@ -4,6 +4,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from accounts.models import Agency, User
+from complaints.filters import WORKLISTS
 from complaints.models import Complaint
 from core.permissions import Can
 
@@ -11,15 +12,16 @@ SOON = 3  # working days
 
 
 def count_work(user: User) -> dict[str, int]:
-    today, mine = timezone.localdate(), Q(assignee=user)
+    holds = {name: worklist.holds(user) for name, worklist in WORKLISTS.items()}
+    today, mine = timezone.localdate(), holds["mine"]
     soon = Agency.objects.get().calendar.after(today, SOON)
     tests = {
         "Your open cases": mine,
-        "Your overdue cases": mine & Q(due__lt=today),
+        "Your overdue cases": mine & holds["overdue"],
         f"Your cases due within {SOON} working days": mine & Q(due__range=(today, soon)),
     }
     if user.can(Can.SUPERVISE_COMPLAINTS):
-        tests |= {"Urgent cases": Q(urgent=True), "Unassigned cases": Q(assignee=None)}
+        tests |= {"Urgent cases": holds["urgent"], "Unassigned cases": holds["unassigned"]}
     counts = {f"n{n}": Count("pk", filter=test) for n, test in enumerate(tests.values())}
     found = Complaint.objects.visible_to(user).open().aggregate(**counts)
     return {label: found[name] for label, name in zip(tests, counts, strict=True)}

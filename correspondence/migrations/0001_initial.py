@@ -75,6 +75,7 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.CharField(max_length=200)),
                 ("url", models.CharField(max_length=200)),
+                ("case_id", models.BigIntegerField(blank=True, null=True)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("read", models.BooleanField(default=False)),
                 (

@@ -188,6 +188,7 @@ GET   /api/v1/letters/{letter}/                               -          200 200
 GET   /api/v1/letters/{letter}/pdf/                           -          200 200 403 403 200 401
 POST  /api/v1/letters/{letter}/email/                         -          202 202 403 403 403 401
 POST  /api/v1/letters/{letter}/posted/                        posting    200 200 403 403 403 401
+POST  /api/v1/letters/{letter}/withdraw/                      reason     200 200 403 403 403 401
 GET   /api/v1/episodes/                                       -          403 403 200 403 200 401
 POST  /api/v1/episodes/                                       admission  403 403 201 403 403 401
 GET   /api/v1/episodes/E1/                                    -          403 403 200 403 200 401

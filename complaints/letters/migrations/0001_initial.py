@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("complaints", "0001_initial"),
+        ("practitioners", "0001_initial"),
     ]
 
     operations = [
@@ -32,6 +33,8 @@ class Migration(migrations.Migration):
                         max_length=30,
                     ),
                 ),
+                ("outcomes", models.TextField(blank=True)),
+                ("signer", models.TextField()),
                 ("recipient", models.TextField()),
                 ("address", models.TextField(blank=True)),
                 ("subject", models.CharField(max_length=300)),
@@ -47,6 +50,7 @@ class Migration(migrations.Migration):
                             ("failed", "Email failed"),
                             ("uncertain", "May not have been emailed"),
                             ("posted", "Posted"),
+                            ("withdrawn", "Withdrawn"),
                         ],
                         default="unsent",
                         max_length=20,
@@ -61,11 +65,22 @@ class Migration(migrations.Migration):
                 (
                     "cause",
                     models.TextField(
-                        blank=True, help_text="Why the email failed, or is uncertain."
+                        blank=True,
+                        help_text="Why the email failed or is uncertain, or why it was withdrawn.",
                     ),
                 ),
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("sent_on", models.DateField(blank=True, null=True)),
+                (
+                    "addressee",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="practitioners.practitioner",
+                    ),
+                ),
                 (
                     "entry",
                     models.OneToOneField(
@@ -111,7 +126,16 @@ class Migration(migrations.Migration):
                 condition=models.Q(
                     (
                         "delivery__in",
-                        ["unsent", "queued", "sending", "sent", "failed", "uncertain", "posted"],
+                        [
+                            "unsent",
+                            "queued",
+                            "sending",
+                            "sent",
+                            "failed",
+                            "uncertain",
+                            "posted",
+                            "withdrawn",
+                        ],
                     )
                 ),
                 name="letter_delivery_known",
