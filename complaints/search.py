@@ -4,7 +4,6 @@ from collections.abc import Collection
 from functools import lru_cache
 from itertools import chain
 
-import snowballstemmer
 from django.db.models import Exists, F, OuterRef
 
 from complaints.models import Complaint, Word
@@ -49,6 +48,8 @@ COMMON = frozenset(
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
+    import snowballstemmer  # slow to load, and most commands never need it
+
     # A stemmer keeps state, so threads must not share one.
     return str(snowballstemmer.stemmer("english").stemWord(word[:LONGEST_STEM]))
 

@@ -123,7 +123,8 @@ else:
             "timeout": 120,
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-131072;"
-                " PRAGMA journal_size_limit=67108864; PRAGMA temp_store=MEMORY"
+                " PRAGMA journal_size_limit=67108864; PRAGMA temp_store=MEMORY;"
+                " PRAGMA wal_autocheckpoint=10000"
             ),
         },
     }
@@ -152,11 +153,12 @@ else:
 
 # It holds the sign-in limits, so it is in the home: signing in must not depend on the broker.
 CACHES = {
+    "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     "default": {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
         "LOCATION": str(HOME.path / "cache"),
         "OPTIONS": {"MAX_ENTRIES": 10_000},  # beyond this, limits are forgotten at random
-    }
+    },
 }
 
 # Long jobs have a queue of their own, so that they never delay a rescore.

@@ -20,7 +20,7 @@ class Page(Generic[M]):
     next_cursor: str | None
 
 
-def page_of(queryset: QuerySet[M], request: HttpRequest, size: int = PAGE_SIZE) -> Page[M]:
+def page_of(queryset: QuerySet[M], request: HttpRequest) -> Page[M]:
     """The page that the request asks for. The ordering must be unique and free of nulls."""
     ordering = [str(term) for term in queryset.query.order_by]
     salt = f"{queryset.model._meta.label} {ordering}"
@@ -29,11 +29,11 @@ def page_of(queryset: QuerySet[M], request: HttpRequest, size: int = PAGE_SIZE) 
             queryset = queryset.filter(_after(ordering, signing.loads(cursor, salt=salt)))
         except signing.BadSignature:
             raise BadRequest("The cursor does not belong to this list.") from None
-    rows = list(queryset[: size + 1])
-    if len(rows) <= size:
+    rows = list(queryset[: PAGE_SIZE + 1])
+    if len(rows) <= PAGE_SIZE:
         return Page(rows, None)
-    last = [str(getattr(rows[size - 1], term.lstrip("-"))) for term in ordering]
-    return Page(rows[:size], signing.dumps(last, salt=salt))
+    last = [str(getattr(rows[PAGE_SIZE - 1], term.lstrip("-"))) for term in ordering]
+    return Page(rows[:PAGE_SIZE], signing.dumps(last, salt=salt))
 
 
 def _after(ordering: list[str], values: list[Any]) -> Q:

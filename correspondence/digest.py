@@ -28,7 +28,7 @@ def send_due(count_work: Counter) -> None:
         return
     today = now.date()
     for user in User.objects.filter(is_active=True).exclude(email="").exclude(digest__day=today):
-        counts = {"Unread notices": Notice.objects.visible_to(user).unread_count()}
+        counts = {"Unread notices": Notice.objects.unread_count(user)}
         counts |= {label: str(count or "") for label, count in count_work(user).items()}
         if _claim(user, today) and any(counts.values()):
             _send(user, today, counts)

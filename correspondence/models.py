@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
@@ -17,16 +17,24 @@ from correspondence.sheet import Sheet, compose
 MOST_COUNTED = 99
 
 
+def _case(actor: Actor) -> models.QuerySet[Any]:
+    return cases.source().visible_to(actor).filter(pk=OuterRef("case_id")).order_by()
+
+
 class NoticeQuerySet(models.QuerySet["Notice"]):
     def visible_to(self, actor: Actor) -> Self:
         """Latest first. Access may have changed since a notice was made, so it is asked now."""
-        case = cases.source().visible_to(actor).filter(pk=OuterRef("case_id")).order_by()
-        own = self.filter(Q(case_id=None) | Exists(case), user__username=actor.username)
-        return own.annotate(reference=Subquery(case.values("reference"))).order_by("-id")
+        case = _case(actor)
+        reference = Subquery(case.values("reference"))
+        return self._own(actor, case).annotate(reference=reference).order_by("-id")
 
-    def unread_count(self) -> str:
+    def _own(self, actor: Actor, case: models.QuerySet[Any]) -> Self:
+        return self.filter(Q(case_id=None) | Exists(case), user__username=actor.username)
+
+    def unread_count(self, actor: Actor) -> str:
         """Blank for none. It stops counting, because every page asks."""
-        count = self.filter(read=False).order_by().values("pk")[: MOST_COUNTED + 1].count()
+        unread = self._own(actor, _case(actor)).filter(read=False)
+        count = len(unread.values_list("pk")[: MOST_COUNTED + 1])
         return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count or "")
 
 

@@ -57,7 +57,10 @@ def notices(request: HttpRequest) -> HttpResponse:
         services.read_notices(actor=actor)
         return redirect("notices")
     mine = Notice.objects.visible_to(actor)
-    context = {"page": page_of(mine, request), "unread": mine.unread_count()}
+    context = {
+        "page": page_of(mine, request),
+        "unread": Notice.objects.unread_count(actor_of(request)),
+    }
     return render(request, "correspondence/notices.html", context)
 
 

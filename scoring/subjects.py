@@ -14,7 +14,7 @@ from scoring.engine.card import Kind
 
 # The most subjects in one transaction: large enough to be quick, and small enough that nobody
 # waits long for SQLite's one write lock.
-BATCH_SIZE = {Kind.PRACTITIONER: 50_000, Kind.EPISODE: 5_000}
+BATCH_SIZE = {Kind.PRACTITIONER: 100_000, Kind.EPISODE: 5_000}
 # For more subjects than this, it is quicker to read every duplicate than to look each subject up.
 FEW = 1_000
 

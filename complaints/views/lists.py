@@ -1,21 +1,36 @@
 from typing import Any
 
-from django.db.models import Count, prefetch_related_objects
+from django.db.models import Count, Prefetch, prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from complaints import search
 from complaints.filters import WORKLISTS, ComplaintFilter, in_worklist
 from complaints.forms.intake import SearchForm
-from complaints.models import Complaint, Draft
-from complaints.models.respondent import with_practitioners
+from complaints.models import Complaint, Draft, Respondent
 from core.paging import page_of
 from core.permissions import Can, actor_of, allow
 from practitioners.models import Practitioner
 
 EVERY_CASE = "all"
-CASES_ON_A_PAGE = 25
 RESULTS_SHOWN = 10
+# A list reads no more than it shows.
+LISTED = [
+    "reference",
+    "received",
+    "closed",
+    "restricted",
+    "urgent",
+    "stage",
+    "due",
+    "assignee__username",
+]
+LISTED_OF_RESPONDENTS = [
+    "complaint",
+    "issues",
+    "practitioner__name",
+    "practitioner__registration_number",
+]
 
 
 @allow(Can.VIEW_COMPLAINTS)
@@ -31,12 +46,13 @@ def cases(request: HttpRequest, name: str | None = None) -> HttpResponse:
     sizes = visible.open().aggregate(
         **{f"{n}_size": Count("pk", filter=each.holds(user)) for n, each in worklists.items()}
     )
-    found = ComplaintFilter(request.GET, visible.select_related("assignee").defer("summary"))
+    found = ComplaintFilter(request.GET, visible.select_related("assignee").only(*LISTED))
     # After the filters, one of which has an order of its own.
     matching: Any = found.qs
     listed = matching if name == EVERY_CASE else in_worklist(matching, name, user)
-    page = page_of(listed, request, CASES_ON_A_PAGE)
-    prefetch_related_objects(page.rows, with_practitioners())
+    page = page_of(listed, request)
+    named = Respondent.objects.select_related("practitioner").only(*LISTED_OF_RESPONDENTS)
+    prefetch_related_objects(page.rows, Prefetch("respondents", named, to_attr="named"))
     context = {
         "name": name,
         "worklist": worklists.get(name),

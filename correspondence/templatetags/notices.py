@@ -8,4 +8,4 @@ register = template.Library()
 
 @register.simple_tag
 def unread_notices(user: Actor) -> str:
-    return Notice.objects.visible_to(user).unread_count()
+    return Notice.objects.unread_count(user)

@@ -164,7 +164,7 @@ def test_lists_put_the_urgent_first_count_filter_and_page(olive, ann, monkeypatc
         assert listed(olive, name, query) == expected.split(), query
     in_api = results(olive, "complaints/", list="open")
     assert [row["reference"] for row in in_api] == ["GRAVE", "LATE", "SOON", "FREE"]
-    monkeypatch.setattr("complaints.views.lists.CASES_ON_A_PAGE", 1)
+    monkeypatch.setattr("core.paging.PAGE_SIZE", 1)
     for name, expected in [("open", "GRAVE LATE SOON"), ("all", "SOON GRAVE LATE")]:
         seen, queries = [], ["?words=wrongly"]
         while queries:
