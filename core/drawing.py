@@ -1,0 +1,108 @@
+"""Draws a chart with matplotlib. Reach it through `charts.py`, which loads it on first use."""
+
+import io
+import math
+import threading
+from datetime import date
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from core.charts import HEIGHT, WIDTH, Chart, Shape
+
+INK, MUTED, LINE = "#16202e", "#525e70", "#d9dee6"
+# They differ in lightness too, and lines in their markers, so colour is never the only sign.
+COLOURS = ["#1a559e", "#e39b1b", "#12283f", "#7fb2e5", "#a11d1d", "#5fae8b", "#6b4fb3", "#9aa4b2"]
+MARKERS = "os^DvPX*"
+MOST_LABELS = 12
+PIXELS_TO_AN_INCH, PRINT_DPI = 96, 220
+
+mpl.rcParams.update(
+    {
+        "font.size": 9,
+        "svg.fonttype": "none",
+        "text.parse_math": False,  # a ward's name is only text
+        "text.color": INK,
+        "axes.labelcolor": MUTED,
+        "axes.edgecolor": MUTED,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.spines.left": False,
+        "axes.axisbelow": True,
+        "axes.grid": True,
+        "axes.grid.axis": "y",
+        "grid.color": LINE,
+        "xtick.color": MUTED,
+        "ytick.color": MUTED,
+        "ytick.major.size": 0,
+    }
+)
+_drawing = threading.Lock()  # its fonts and their caches are shared
+
+
+def draw(chart: Chart, file_type: str) -> bytes:
+    with _drawing:
+        figure = Figure((WIDTH / PIXELS_TO_AN_INCH, HEIGHT / PIXELS_TO_AN_INCH))
+        axes = figure.add_axes((0.09, 0.17, 0.81 if chart.levels else 0.89, 0.7))
+        _plot(axes, chart, _x_axis(axes, chart))
+        _annotate(axes, chart)
+        file = io.BytesIO()
+        figure.savefig(file, format=file_type, dpi=PRINT_DPI)
+    return file.getvalue()
+
+
+def _x_axis(axes: Axes, chart: Chart) -> Any:
+    """Gives the place of each value."""
+    axes.set_xlabel(chart.x_label)
+    if chart.x and isinstance(chart.x[0], date):
+        locator = AutoDateLocator(minticks=3, maxticks=MOST_LABELS)  # type: ignore[no-untyped-call]
+        axes.xaxis.set_major_locator(locator)
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+    elif not chart.x or isinstance(chart.x[0], str):
+        places, every = np.arange(len(chart.x)), math.ceil(len(chart.x) / MOST_LABELS) or 1
+        axes.set_xticks(places[::every], chart.x[::every])
+        return places
+    return chart.x
+
+
+def _plot(axes: Axes, chart: Chart, x: Any) -> None:
+    count, floor = len(chart.series), np.zeros(len(chart.x))
+    for n, series in enumerate(chart.series):
+        values = np.array(series.values, float)
+        style: dict[str, Any] = {"label": series.name, "color": COLOURS[n % len(COLOURS)]}
+        if chart.shape is Shape.BARS:
+            axes.bar(x + 0.8 * ((n + 0.5) / count - 0.5), values, 0.8 / count, **style)
+        elif chart.shape is Shape.STACKED:
+            axes.bar(x, values, 0.7, bottom=floor, edgecolor="white", linewidth=0.5, **style)
+            floor = floor + np.nan_to_num(values)
+        elif chart.shape is Shape.STEPS:
+            axes.step(x, values, where="post", linestyle="--" if n else "-", linewidth=2, **style)
+        else:
+            axes.plot(x, values, marker=MARKERS[n % len(MARKERS)], markersize=4, **style)
+
+
+def _annotate(axes: Axes, chart: Chart) -> None:
+    for level, label in chart.levels:
+        axes.axhline(level, color=MUTED, linewidth=0.8, linestyle=":")
+        axes.text(1.01, level, label, transform=axes.get_yaxis_transform(), va="center")
+    for n, marks in enumerate(chart.marks):
+        axes.plot(
+            np.array(marks.days),
+            np.full(len(marks.days), 0.05 + 0.07 * n),
+            MARKERS[n % len(MARKERS)],
+            color=COLOURS[(n + len(chart.series)) % len(COLOURS)],
+            markersize=5,
+            label=marks.name,
+            transform=axes.get_xaxis_transform(),
+        )
+    axes.set_ylabel(chart.y_label)
+    axes.set_ylim(0, max(axes.get_ylim()[1], 1))
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    if len(chart.series) + len(chart.marks) > 1:
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=6, frameon=False)
