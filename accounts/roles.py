@@ -20,12 +20,13 @@ _OFFICER = {
     Can.VIEW_COMPLAINTS,
     Can.WORK_COMPLAINTS,
     Can.VIEW_FLAGS,
+    Can.CARRY_OUT,
 }
 
 PERMISSIONS: dict[str, set[Can]] = {
     Role.OFFICER: _OFFICER,
     Role.SUPERVISOR: _OFFICER
-    | {Can.SUPERVISE_COMPLAINTS, Can.DECIDE_PRACTITIONER_FLAGS, Can.EXPORT},
+    | {Can.SUPERVISE_COMPLAINTS, Can.DECIDE_PRACTITIONER_FLAGS, Can.VIEW_REPORTS, Can.EXPORT},
     Role.COORDINATOR: {
         Can.USE_FOREWARN,
         Can.VIEW_EPISODES,
@@ -47,6 +48,7 @@ PERMISSIONS: dict[str, set[Can]] = {
         Can.VIEW_EVERY_CASE,
         Can.VIEW_EPISODES,
         Can.VIEW_FLAGS,
+        Can.VIEW_REPORTS,
         Can.VIEW_AUDIT,
     },
 }

@@ -24,6 +24,8 @@ class Can(Enum):
     VIEW_FLAGS = "see the queues"
     DECIDE_PRACTITIONER_FLAGS = "decide flags on practitioners"
     DECIDE_EPISODE_FLAGS = "decide flags on episodes"
+    CARRY_OUT = "carry out interventions"
+    VIEW_REPORTS = "see reports on complaints and practitioners"
     VIEW_AUDIT = "read the audit trail"
     IMPORT = "import files"
     EXPORT = "export records"

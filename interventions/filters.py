@@ -1,7 +1,7 @@
 from django.db.models import Q
 from django_filters import rest_framework as filters
 
-from interventions.models import Flag, FlagQuerySet
+from interventions.models.flags import Flag, FlagQuerySet
 from scoring.subjects import TABLES
 
 

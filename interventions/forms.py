@@ -1,11 +1,11 @@
 from django import forms
 
-from interventions.models import MAX_REASON_LENGTH, OUTCOMES, Status
+from interventions.models.flags import MAX_REASON_LENGTH, Outcome, Status
 
 
 class DecisionForm(forms.Form):
     revision = forms.IntegerField(widget=forms.HiddenInput)
-    outcome = forms.ChoiceField(label="Decision", choices=OUTCOMES, widget=forms.RadioSelect)
+    outcome = forms.ChoiceField(label="Decision", choices=Outcome.choices, widget=forms.RadioSelect)
     reason = forms.CharField(max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
 
 

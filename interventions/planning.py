@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef
 
 from episodes.models import Episode
 from episodes.vocabulary import DEATH
-from interventions.models import EVIDENCE_FIELDS, Decision, Flag
+from interventions.models.flags import EVIDENCE_FIELDS, Decision, Flag
 from interventions.rule import Standing, queue_for
 from scoring.calculation import Calculation
 from scoring.engine import tiers

@@ -6,7 +6,7 @@ from audit.models import About, Verb
 from core.errors import Conflict
 from core.permissions import require
 from core.saving import save
-from interventions.models import DECIDED_BY, EVIDENCE_FIELDS, Decision, Flag
+from interventions.models.flags import DECIDED_BY, EVIDENCE_FIELDS, Decision, Flag
 from scoring.subjects import TABLES
 
 
@@ -23,7 +23,7 @@ def decide_flag(*, actor: User, flag_id: int, revision: int, outcome: str, reaso
     if flag.revision != revision:
         raise Conflict("This flag has changed since you opened it. Look again, and then decide.")
     evidence = {name: getattr(flag, name) for name in EVIDENCE_FIELDS}
-    decision = Decision(flag=flag, decided_by=actor, **evidence)
+    decision = Decision(flag=flag, decided_by=actor, queue=flag.tier, **evidence)
     detail = save(decision, {"outcome": outcome, "reason": reason})
     flag.status = outcome
     flag.save(update_fields=["status"])

@@ -6,7 +6,7 @@ from django.db.models import F, OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from audit.models import Detail, Verb
-from interventions.models import Decision, Flag, Status
+from interventions.models.flags import Decision, Flag, Status
 
 
 def problems() -> Iterator[str]:

@@ -12,7 +12,7 @@ from core.permissions import Can, actor_of, allow
 from interventions import services
 from interventions.filters import FlagFilter
 from interventions.forms import DecisionForm, QueueForm
-from interventions.models import DECIDED_BY, Flag, Status
+from interventions.models.flags import DECIDED_BY, Flag, Status
 from scoring.engine import tiers
 from scoring.subjects import TABLES
 

@@ -22,6 +22,7 @@ from practitioners.models import Practitioner
 from scoring.engine.card import Card, Kind
 from scoring.engine.receipt import Receipt, receipt, span
 from scoring.engine.tiers import TIERS
+from scoring.subjects import key_of
 
 
 class Cause(models.TextChoices):
@@ -198,6 +199,10 @@ class AboutSubject(models.Model):
     def subject(self) -> Practitioner | Episode:
         subject: Practitioner | Episode = getattr(self, self.kind)
         return subject
+
+    @property
+    def subject_key(self) -> str:
+        return key_of(self.subject)
 
 
 class SnapshotQuerySet(models.QuerySet["Snapshot"]):

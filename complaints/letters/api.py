@@ -18,7 +18,7 @@ from core.permissions import Can
 from core.validators import quoted
 from correspondence import pdf
 from correspondence.api import A_PDF, AnswersWithPdf, SheetSerializer, valid
-from correspondence.kinds import Kind
+from correspondence.kinds import CASE_KINDS, Kind
 from correspondence.sheet import MAX_BODY_LENGTH, MAX_SUBJECT_LENGTH
 
 
@@ -53,7 +53,7 @@ class WholeLetterSerializer(LetterSerializer):
 
 class LetterChoiceSerializer(StrictMixin):
     complaint = serializers.CharField(max_length=64, help_text="The case's reference.")
-    template = ChoiceField(Kind.choices)
+    template = ChoiceField(list(CASE_KINDS.items()))
     practitioner = serializers.CharField(
         max_length=64, required=False, help_text="A registration number, for a letter to them."
     )

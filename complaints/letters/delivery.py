@@ -12,7 +12,7 @@ from audit import services as audit
 from audit.models import About, Verb
 from complaints.letters import secrecy
 from complaints.letters.drafting import Offer
-from complaints.letters.models import Delivery, Letter
+from complaints.letters.models import Letter
 from complaints.models import Complaint, Respondent
 from complaints.services import timing
 from complaints.services.steps import case_for, may_work_on, record_step
@@ -20,6 +20,7 @@ from core.errors import Refused
 from core.permissions import SYSTEM, Actor
 from core.saving import save
 from correspondence import mail, pdf
+from correspondence.issued import Delivery
 from correspondence.kinds import Kind
 from correspondence.models import LetterTemplate
 from correspondence.notices import notify

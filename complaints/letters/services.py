@@ -11,13 +11,14 @@ from audit.models import About, Verb
 from audit.reads import record_read
 from complaints.letters import delivery, drafting, tasks
 from complaints.letters.drafting import Offer
-from complaints.letters.models import Copy, Delivery, Letter
+from complaints.letters.models import Copy, Letter
 from complaints.models import Complaint, Entry
 from complaints.services.steps import Values, case_for, record_step
 from core.errors import Conflict, Refused
 from core.permissions import Actor, Can, require
 from core.saving import save
 from correspondence import pdf
+from correspondence.issued import Delivery
 from correspondence.kinds import Kind
 from correspondence.sheet import Sheet
 

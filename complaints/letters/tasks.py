@@ -4,8 +4,9 @@ from celery import shared_task
 from django.conf import settings
 
 from complaints.letters import delivery
-from complaints.letters.models import Delivery, Letter
+from complaints.letters.models import Letter
 from core import doorbell
+from correspondence.issued import Delivery
 
 
 @shared_task

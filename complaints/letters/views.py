@@ -16,7 +16,7 @@ from core.errors import Refused
 from core.forms import attempt
 from core.permissions import Can, actor_of, allow
 from correspondence import pdf
-from correspondence.kinds import Kind
+from correspondence.kinds import CASE_KINDS
 
 
 @allow(Can.WORK_COMPLAINTS)
@@ -25,7 +25,7 @@ def write(
 ) -> HttpResponse:
     actor = actor_of(request)
     complaint = get_object_or_404(Complaint.objects.visible_to(actor), pk=pk)
-    if kind not in Kind.values:
+    if kind not in CASE_KINDS:
         raise Http404
     offer = services.offer_for(complaint, kind, respondent_id)
     if offer.obstacle and not request.POST:

@@ -1,7 +1,6 @@
 """What gathers round a case while it is worked."""
 
-import uuid
-from typing import Self
+from typing import Self, TypeAlias
 
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
@@ -15,9 +14,18 @@ from complaints.models.complaint import MAX_TEXT_LENGTH, Complaint
 from core.fields import KeyField
 from core.models import in_order, one_of
 from core.permissions import Actor, Can
+from core.uploads import stored_name
 
 LODGED = "Lodged"
 ICONS = {"note": "sticky-note", "reply": "reply", "letter": "mail", "attachment": "paperclip"}
+
+
+class EntryKind(models.TextChoices):
+    NOTE = "note"
+    REPLY = "reply"
+    LETTER = "letter"
+    ATTACHMENT = "attachment"
+    STEP = "step"
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -32,12 +40,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 class Entry(models.Model):
     """One line of a case's timeline."""
 
-    class Kind(models.TextChoices):
-        NOTE = "note"
-        REPLY = "reply"
-        LETTER = "letter"
-        ATTACHMENT = "attachment"
-        STEP = "step"
+    Kind: TypeAlias = EntryKind
 
     complaint = models.ForeignKey(Complaint, models.PROTECT, related_name="entries")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -52,9 +55,7 @@ class Entry(models.Model):
     objects = EntryQuerySet.as_manager()
 
     class Meta:
-        constraints = [
-            one_of("kind", ["note", "reply", "letter", "attachment", "step"], blank=False)
-        ]
+        constraints = [one_of("kind", EntryKind.values, blank=False)]
 
     def __str__(self) -> str:
         return self.title
@@ -62,11 +63,6 @@ class Entry(models.Model):
     @property
     def icon(self) -> str:
         return ICONS.get(self.kind, "circle-dot")
-
-
-def stored_name(attachment: "Attachment", name: str) -> str:
-    """Nothing that the sender chose reaches the file system."""
-    return f"attachments/{uuid.uuid4().hex}"
 
 
 class AttachmentQuerySet(models.QuerySet["Attachment"]):

@@ -1,14 +1,11 @@
 """What staff add to a case's timeline: notes, replies and files."""
 
-import hashlib
 from datetime import date
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.formats import date_format
 
@@ -16,6 +13,7 @@ from audit.models import Verb
 from complaints.models import Attachment, Complaint, Entry
 from complaints.services.steps import case_for, just_done, record_step
 from core.permissions import Actor
+from core.uploads import file_facts
 from core.validators import not_one_of
 from correspondence.notices import notify
 
@@ -73,7 +71,7 @@ def _add(
 ) -> Entry:
     if not (text.strip() or file):
         raise ValidationError({"text": "Write something, or choose a file."})
-    facts = _file_facts(file) if file else {}
+    facts = file_facts(file) if file else {}
     same_file = {f"attachment__{name}": facts.get(name) for name in ["name", "sha256"]}
     if repeated := just_done(actor, complaint, title, text, **same_file):
         return repeated
@@ -81,13 +79,3 @@ def _add(
     if file:
         Attachment.objects.create(entry=entry, file=file, **facts)
     return entry
-
-
-def _file_facts(file: Upload) -> dict[str, Any]:
-    if (file.size or 0) > settings.MAX_ATTACHMENT_SIZE:
-        limit = filesizeformat(settings.MAX_ATTACHMENT_SIZE)
-        raise ValidationError({"file": f"The file is over the limit of {limit}."})
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    return {"name": file.name, "size": file.size, "sha256": digest.hexdigest()}

@@ -4,7 +4,7 @@ from typing import Any, Self
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
-from django.db.models import Q, Value
+from django.db.models import Q
 from django.db.models.expressions import RawSQL
 from django.urls import reverse
 from django.utils import timezone
@@ -14,12 +14,11 @@ from complaints.models import Complaint, Respondent
 from core.models import not_blank, one_of
 from core.permissions import Actor, Can
 from core.subqueries import compiled
+from interventions.models.sight import in_sight
 from interventions.rule import Standing
-from practitioners.models import Practitioner
 from scoring.engine.card import Kind
 from scoring.engine.tiers import EPISODE_TIERS, PRACTITIONER_TIERS, TIERS
 from scoring.models import AboutSubject, Pattern, Version, describe
-from scoring.subjects import TABLES, key_of
 
 MAX_REASON_LENGTH = 5_000
 WITHHELD = "The reason is not shown to you."
@@ -35,7 +34,24 @@ class Status(models.TextChoices):
     DISMISSED = "dismissed"
 
 
-OUTCOMES = [(Status.ACCEPTED, "Accept"), (Status.DISMISSED, "Dismiss")]
+class Outcome(models.TextChoices):
+    ACCEPTED = "accepted", "Accept"
+    RAISED = "raised", "Raise"
+    LOWERED = "lowered", "Lower"
+    DEFERRED = "deferred", "Defer"
+    DISMISSED = "dismissed", "Dismiss"
+
+
+STATUS_AFTER: dict[str, Status] = {
+    Outcome.ACCEPTED: Status.ACCEPTED,
+    Outcome.RAISED: Status.ACCEPTED,
+    Outcome.LOWERED: Status.ACCEPTED,
+    Outcome.DEFERRED: Status.OPEN,
+    Outcome.DISMISSED: Status.DISMISSED,
+}
+TIER_SUITS_SUBJECT = Q(episode=None, tier__in=list(PRACTITIONER_TIERS)) | Q(
+    practitioner=None, tier__in=list(EPISODE_TIERS)
+)
 
 
 class Evidence(models.Model):
@@ -74,37 +90,22 @@ def _resting_on(complaint_ids: RawSQL) -> models.QuerySet[Any]:
     return now.union(Ground.objects.filter(complaint__in=complaint_ids).values("flag"), all=True)
 
 
-@compiled
-def _own_cases(username: str, hidden: RawSQL) -> models.QuerySet[Any]:
-    return (
-        Complaint.objects.filter(named_staff__username=username).exclude(pk__in=hidden).values("pk")
-    )
-
-
 class FlagQuerySet(models.QuerySet["Flag"]):
     def visible_to(self, actor: Actor) -> Self:
         """In queue order. A flag that rests on a hidden case is for those who may see that case."""
-        flags = self.order_by("-priority", "id")
-        if not actor.can(Can.VIEW_FLAGS):
-            return flags.none()
-        for kind, table in TABLES.items():
-            if not actor.can(table.permission):
-                flags = flags.filter((kind, None))
-        flags = flags.exclude(practitioner__in=Practitioner.objects.in_conflict_with(actor))
-        cases = Complaint.objects.hidden_from(actor)
-        hidden = Q(pk__in=_resting_on(cases))
-        if not actor.can(Can.DECIDE_PRACTITIONER_FLAGS):
-            return flags.exclude(hidden).annotate(withheld=Value(False))
-        # Two cases with no supervisor in common must not leave a flag with nobody. Each one's
-        # supervisors get it, without the words that might describe the other case.
-        own = Q(pk__in=_resting_on(_own_cases(actor.username, cases)))
-        return flags.filter(~hidden | own).annotate(withheld=hidden)
+        return in_sight(self.order_by("-priority", "id"), actor, _resting_on)
 
     def open(self) -> Self:
         return self.filter(status=Status.OPEN)
 
+    def waiting(self) -> Self:
+        """Open, and not put off to a later day."""
+        return self.open().exclude(deferred_until__gt=timezone.localdate())
+
     def with_subjects(self) -> Self:
-        return self.select_related("practitioner", "episode").prefetch_related("version")
+        return self.select_related("practitioner", "episode", "claimed_by").prefetch_related(
+            "version"
+        )
 
 
 class Flag(AboutSubject, Evidence):
@@ -119,6 +120,15 @@ class Flag(AboutSubject, Evidence):
     priority = models.IntegerField()
     revision = models.PositiveIntegerField(default=0, help_text="Rises whenever the flag changes.")
     opened_at = models.DateTimeField(default=timezone.now)
+    claimed_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        db_index=False,
+        related_name="+",
+    )
+    deferred_until = models.DateField(null=True, blank=True)
 
     objects = FlagQuerySet.as_manager()
 
@@ -136,11 +146,7 @@ class Flag(AboutSubject, Evidence):
                 )
                 for kind in Kind
             ),
-            models.CheckConstraint(
-                name="flag_tier_suits_subject",
-                condition=Q(episode=None, tier__in=list(PRACTITIONER_TIERS))
-                | Q(practitioner=None, tier__in=list(EPISODE_TIERS)),
-            ),
+            models.CheckConstraint(name="flag_tier_suits_subject", condition=TIER_SUITS_SUBJECT),
             one_of("status", Status.values, blank=False),
             one_of("score_tier", TIERS),
         ]
@@ -156,16 +162,16 @@ class Flag(AboutSubject, Evidence):
         return reverse("flag", args=[self.pk])
 
     @property
-    def subject_key(self) -> str:
-        return key_of(self.subject)
-
-    @property
     def hold_note(self) -> str:
         return WITHHELD if self.withheld and self.held_because else self.held_because
 
     @property
     def is_open(self) -> bool:
         return self.status == Status.OPEN
+
+    @property
+    def is_deferred(self) -> bool:
+        return self.deferred_until is not None and self.deferred_until > timezone.localdate()
 
 
 class Ground(models.Model):
@@ -185,14 +191,19 @@ class Decision(Evidence):
     """What a person decided, with the evidence exactly as it was before them."""
 
     flag = models.ForeignKey(Flag, models.PROTECT, related_name="decisions")
-    outcome = models.CharField(max_length=20, choices=OUTCOMES)
+    outcome = models.CharField(max_length=20, choices=Outcome)
+    queue = models.CharField(max_length=20, choices=TIERS, help_text="Where the flag was.")
+    tier = models.CharField(
+        max_length=20, choices=TIERS, blank=True, help_text="The intervention that it calls for."
+    )
+    until = models.DateField(null=True, blank=True, help_text="The end of a deferral.")
     reason = models.TextField(validators=[MaxLengthValidator(MAX_REASON_LENGTH)])
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     decided_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["id"]
-        constraints = [one_of("outcome", dict(OUTCOMES), blank=False), not_blank("reason")]
+        constraints = [one_of("outcome", Outcome.values, blank=False), not_blank("reason")]
 
     def __str__(self) -> str:
         return f"Decision on {self.flag}"
@@ -202,9 +213,10 @@ class Decision(Evidence):
         """Its audit event holds this, which ties the one to the other."""
         flag = self.flag
         parts = [
-            *(flag.pk, flag.practitioner_id, flag.episode_id, flag.tier),
+            *(flag.pk, flag.practitioner_id, flag.episode_id, self.queue),
             *(self.pk, self.outcome, self.reason, self.decided_by_id, self.decided_at.timestamp()),
             *(getattr(self, name) for name in EVIDENCE_FIELDS),
+            *(str(term) for term in [self.tier, self.until] if term),
         ]
         return rows_digest([json.dumps(parts).encode()])
 

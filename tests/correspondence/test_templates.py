@@ -18,7 +18,7 @@ def test_only_the_administrator_edits_and_the_next_letter_follows(api):
         every = " ".join(f"{{{name}}}" for name in row["placeholders"])
         assert administrator.patch(f"{TEMPLATES}{row['kind']}/", {"body": every}).status_code == 200
     assert officer.patch(f"{TEMPLATES}notice/", {"body": "x"}).status_code == 403
-    assert Event.objects.filter(verb=Verb.TEMPLATE_CHANGED).count() == 4
+    assert Event.objects.filter(verb=Verb.TEMPLATE_CHANGED).count() == 8
     for template in ["acknowledgement", "notice"]:
         text = pdf_pages(issue(officer, template, "preview/").content)[0]
         assert "<b>{reference}</b> & {{ x }}" in text

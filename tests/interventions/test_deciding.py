@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from accounts.models import User
-from interventions.models import EVIDENCE_FIELDS, Decision, Flag
+from interventions.models.flags import EVIDENCE_FIELDS, Decision, Flag
 from scoring import tasks
 from tests.helpers import complaint, days_ago, episode, practitioner
 from tests.scoring.support import activate, change, change_part, document, flags, on
@@ -150,7 +150,12 @@ def test_verify_catches_a_decision_that_nobody_made(forewarn, decided):
     complaint(doctor)
     flag = Flag.objects.get(practitioner=doctor)
     evidence = {name: getattr(flag, name) for name in EVIDENCE_FIELDS}
-    forged = {"outcome": "dismissed", "reason": "Nothing.", "decided_by": User.objects.get()}
+    forged = {
+        "outcome": "dismissed",
+        "reason": "Nothing.",
+        "queue": flag.tier,
+        "decided_by": User.objects.get(),
+    }
     Decision.objects.create(flag=flag, **forged, **evidence)
     Flag.objects.update(status="dismissed")
     assert forewarn("verify").err.splitlines() == [

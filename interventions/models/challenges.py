@@ -1,0 +1,120 @@
+"""What can put a score in doubt after a person has acted on it."""
+
+from typing import Any, ClassVar, Self, TypeVar
+
+from django.conf import settings
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from complaints.models import Complaint, Respondent
+from complaints.models.complaint import MAX_TEXT_LENGTH
+from core.models import not_blank
+from core.permissions import Actor, Can
+from core.validators import validate_past_date
+from interventions.models.courses import Intervention
+from practitioners.models import Practitioner
+from scoring.models import Counted, Pattern, Version
+
+Rows = TypeVar("Rows", bound=models.QuerySet[Any])
+
+
+class Answerable(models.Model):
+    """It holds a live intervention until a supervisor answers it."""
+
+    answer = models.TextField(blank=True, validators=[MaxLengthValidator(MAX_TEXT_LENGTH)])
+    answered_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    answered_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+        constraints: ClassVar[list[models.BaseConstraint]] = [
+            models.CheckConstraint(
+                name="%(class)s_answered_whole",
+                condition=Q(answer="", answered_by=None, answered_at=None)
+                | (~Q(answer="") & Q(answered_by__isnull=False, answered_at__isnull=False)),
+            )
+        ]
+        indexes = [
+            models.Index(name="%(class)s_unanswered", fields=["id"], condition=Q(answered_at=None))
+        ]
+
+
+class Correction(Answerable):
+    """A change to what an intervention rested on, found whether or not its letter had gone."""
+
+    intervention = models.ForeignKey(Intervention, models.PROTECT, related_name="corrections")
+    what = models.TextField()
+    found_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.what
+
+
+def _wholly_in_sight(rows: Rows, actor: Actor) -> Rows:
+    """Latest first. These speak of a whole score, so any hidden case that has fed it hides them."""
+    rows = rows.order_by("-id")
+    if not actor.can(Can.VIEW_COMPLAINTS):
+        return rows.none()
+    hidden = Complaint.objects.hidden_from(actor)
+    now = Respondent.objects.counted().filter(complaint__in=hidden).practitioner_ids()
+    ever = Counted.objects.filter(practitioner=OuterRef("practitioner"), complaint__in=hidden)
+    return rows.exclude(
+        Q(practitioner__in=Practitioner.objects.in_conflict_with(actor))
+        | Q(practitioner__in=now)
+        | Q(Exists(ever))
+    )
+
+
+class DisputeQuerySet(models.QuerySet["Dispute"]):
+    def visible_to(self, actor: Actor) -> Self:
+        return _wholly_in_sight(self, actor)
+
+    def holding(self, practitioner: Any) -> Self:
+        """The unanswered ones, under any record of this person."""
+        theirs = Q(practitioner=practitioner) | Q(practitioner__merged_into=practitioner)
+        return self.filter(theirs, answered_at=None)
+
+
+class Dispute(Answerable):
+    """A practitioner's challenge to their score. It holds every live intervention on them."""
+
+    practitioner = models.ForeignKey(Practitioner, models.PROTECT, related_name="disputes")
+    received = models.DateField(validators=[validate_past_date])
+    text = models.TextField("what they dispute", validators=[MaxLengthValidator(MAX_TEXT_LENGTH)])
+    recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    recorded_at = models.DateTimeField(default=timezone.now)
+    upheld = models.BooleanField(null=True, blank=True)
+
+    objects = DisputeQuerySet.as_manager()
+
+    class Meta(Answerable.Meta):
+        constraints = [*Answerable.Meta.constraints, not_blank("text")]
+
+    def __str__(self) -> str:
+        return f"Dispute {self.pk}"
+
+
+class StatementQuerySet(models.QuerySet["Statement"]):
+    def visible_to(self, actor: Actor) -> Self:
+        return _wholly_in_sight(self, actor).defer("copy")
+
+
+class Statement(models.Model):
+    """A practitioner's own score and its inputs, as the PDF that was made for them."""
+
+    practitioner = models.ForeignKey(Practitioner, models.PROTECT, related_name="statements")
+    version = models.ForeignKey(Version, models.PROTECT, db_index=False, related_name="+")
+    pattern = models.ForeignKey(Pattern, models.PROTECT, db_index=False, related_name="+")
+    complaints = models.ManyToManyField(Complaint, related_name="+")
+    issued_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    issued_at = models.DateTimeField(default=timezone.now)
+    copy = models.BinaryField()
+
+    objects = StatementQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Statement {self.pk}"
