@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.models import User
-from core.api.serializers import RecordSerializer
+from core.api.serializers import RecordSerializer, valid
 from core.api.views import ScopedView
 from core.permissions import Can, require
 from correspondence import pdf, services
@@ -17,11 +17,6 @@ from correspondence.models import LetterTemplate, Notice, reads_templates
 from correspondence.sheet import Sheet
 
 A_PDF = {(200, pdf.CONTENT_TYPE): OpenApiTypes.BINARY}
-
-
-def valid(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 class AnswersWithPdf(APIView):

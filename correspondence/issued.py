@@ -6,6 +6,7 @@ from typing import ClassVar
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from core.models import one_of
 from correspondence.sheet import MAX_SUBJECT_LENGTH
@@ -75,3 +76,15 @@ class Issued(models.Model):
     @property
     def awaits_sending(self) -> bool:
         return not (self.under_way or self.sent_on or self.delivery == Delivery.WITHDRAWN)
+
+    @property
+    def progress(self) -> str:
+        """For a timeline."""
+        if not self.sent_on:
+            return self.get_delivery_display().lower()
+        how = f"emailed to {self.email}" if self.delivery == Delivery.SENT else "posted"
+        return f"{how} on {date_format(self.sent_on)}"
+
+    @property
+    def wrong_recipient(self) -> str:
+        return f"It is addressed to {self.recipient}, who is no longer its recipient on record."

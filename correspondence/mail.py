@@ -29,6 +29,13 @@ def available() -> bool:
     return settings.MAIL_SERVER is not None
 
 
+def obstacle(address: str) -> str | None:
+    """Why nothing can be emailed there."""
+    if not available():
+        return NO_SERVER
+    return None if address else "The recipient has no email address."
+
+
 def send(to: str, subject: str, body: str, files: Sequence[tuple[str, bytes, str]] = ()) -> None:
     if (server := settings.MAIL_SERVER) is None:
         raise NotSent(NO_SERVER)

@@ -9,7 +9,7 @@ from complaints import search
 from complaints.api.steps import CaseSerializer
 from complaints.duplicates import likely_duplicates
 from complaints.models import Complaint
-from core.api.serializers import StrictMixin
+from core.api.serializers import StrictMixin, valid
 from core.api.views import ScopedView
 from core.permissions import Can
 from practitioners.models import Practitioner
@@ -44,7 +44,7 @@ class Search(ScopedView[Complaint]):
 
     @extend_schema(parameters=[SearchQuery], responses=FoundSerializer)
     def get(self, request: Request) -> Response:
-        query = _valid(SearchQuery, request)["search"]
+        query = valid(SearchQuery(data=request.query_params))["search"]
         found = {
             "practitioners": Practitioner.objects.visible_to(self.actor).search(query)[:MOST_FOUND],
             "complaints": search.find_cases(self.actor, query, MOST_FOUND),
@@ -70,15 +70,9 @@ class Duplicates(ScopedView[Complaint], generics.ListAPIView[Complaint]):
 
     @extend_schema(parameters=[DuplicatesQuery])
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        details = _valid(DuplicatesQuery, request)
+        details = valid(DuplicatesQuery(data=request.query_params))
         named = Practitioner.objects.filter(registration_number__in=details.pop("practitioner"))
         found = likely_duplicates(
             self.actor, practitioner_ids=[p.scored_id for p in named], **details
         )
         return self.get_paginated_response(self.get_serializer(found, many=True).data)
-
-
-def _valid(query: type[StrictMixin], request: Request) -> dict[str, Any]:
-    given = query(data=request.query_params)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)

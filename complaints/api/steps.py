@@ -18,7 +18,7 @@ from complaints.models import Attachment, Complaint, Entry
 from complaints.services import records, timeline, timing, workflow
 from complaints.statuses import Status
 from core.api.parsers import JSONParser
-from core.api.serializers import ChoiceField, StrictMixin
+from core.api.serializers import ChoiceField, StrictMixin, valid
 from core.api.views import ScopedView
 from core.permissions import Can
 
@@ -104,9 +104,8 @@ class CasePart(ComplaintView):
 
     def arguments(self, body: type[serializers.Serializer[Any]]) -> dict[str, Any]:
         """For a service, from the address and the body."""
-        complaint, given = self.get_object(), body(data=self.request.data)
-        given.is_valid(raise_exception=True)
-        return {"actor": self.actor, "complaint_id": complaint.pk, **given.validated_data}
+        complaint, given = self.get_object(), valid(body(data=self.request.data))
+        return {"actor": self.actor, "complaint_id": complaint.pk, **given}
 
     def listed(self, rows: Any) -> Response:
         return self.get_paginated_response(self.get_serializer(rows, many=True).data)

@@ -8,17 +8,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from complaints.letters import services
-from complaints.letters.delivery import standing_objection
+from complaints.letters.delivery import courier
 from complaints.letters.drafting import Offer
 from complaints.letters.models import Letter
 from complaints.models import Complaint
-from core.api.serializers import ChoiceField, StrictMixin
+from core.api.serializers import ChoiceField, StrictMixin, valid
 from core.api.views import ScopedView
 from core.permissions import Can
 from core.validators import quoted
 from correspondence import pdf
-from correspondence.api import A_PDF, AnswersWithPdf, SheetSerializer, valid
+from correspondence.api import A_PDF, AnswersWithPdf, SheetSerializer
 from correspondence.kinds import CASE_KINDS, Kind
+from correspondence.sending import api as sending
 from correspondence.sheet import MAX_BODY_LENGTH, MAX_SUBJECT_LENGTH
 
 
@@ -48,7 +49,7 @@ class WholeLetterSerializer(LetterSerializer):
         ]
 
     def get_objection(self, letter: Letter) -> str | None:
-        return standing_objection(letter)
+        return courier.standing_objection(letter)
 
 
 class LetterChoiceSerializer(StrictMixin):
@@ -68,20 +69,6 @@ class LetterTextSerializer(LetterChoiceSerializer):
 
 class NewLetterSerializer(LetterTextSerializer):
     by_email = serializers.BooleanField(default=False)
-
-
-class LetterEmailSerializer(StrictMixin):
-    even_if_twice = serializers.BooleanField(
-        default=False, help_text="Needed when `delivery` is `uncertain`."
-    )
-
-
-class LetterPostingSerializer(StrictMixin):
-    on = serializers.DateField()
-
-
-class LetterWithdrawalSerializer(StrictMixin):
-    reason = serializers.CharField()
 
 
 class LetterFilter(filters.FilterSet):
@@ -147,49 +134,4 @@ class LetterPreview(AnswersWithPdf, LetterView):
         return pdf.preview(services.preview_letter(actor=self.actor, offer=offer, **text))
 
 
-class LetterDetail(LetterView):
-    """One letter, with its text."""
-
-    @extend_schema(responses=WholeLetterSerializer)
-    def get(self, request: Request, **kwargs: Any) -> Response:
-        services.read_letter(actor=self.actor, letter=(letter := self.get_object()))
-        return Response(WholeLetterSerializer(letter).data)
-
-
-class LetterPdf(AnswersWithPdf, LetterView):
-    """The letter as it was issued."""
-
-    @extend_schema(responses=A_PDF)
-    def get(self, request: Request, **kwargs: Any) -> HttpResponse:
-        letter = self.get_object()
-        return pdf.download(services.read_copy(actor=self.actor, letter=letter), letter.file_name)
-
-
-class LetterEmail(LetterView):
-    """Queue an unsent letter for email, or try again."""
-
-    @extend_schema(request=LetterEmailSerializer, responses={202: LetterSerializer})
-    def post(self, request: Request, **kwargs: Any) -> Response:
-        pk, values = self.get_object().pk, valid(LetterEmailSerializer(data=request.data))
-        letter = services.email_letter(actor=self.actor, letter_id=pk, **values)
-        return Response(LetterSerializer(letter).data, status.HTTP_202_ACCEPTED)
-
-
-class LetterWithdrawal(LetterView):
-    """Withdraw a letter that has not gone."""
-
-    @extend_schema(request=LetterWithdrawalSerializer, responses=LetterSerializer)
-    def post(self, request: Request, **kwargs: Any) -> Response:
-        pk, values = self.get_object().pk, valid(LetterWithdrawalSerializer(data=request.data))
-        letter = services.withdraw_letter(actor=self.actor, letter_id=pk, **values)
-        return Response(LetterSerializer(letter).data)
-
-
-class LetterPosting(LetterView):
-    """Record that the letter was posted."""
-
-    @extend_schema(request=LetterPostingSerializer, responses=LetterSerializer)
-    def post(self, request: Request, **kwargs: Any) -> Response:
-        pk, values = self.get_object().pk, valid(LetterPostingSerializer(data=request.data))
-        letter = services.record_posting(actor=self.actor, letter_id=pk, **values)
-        return Response(LetterSerializer(letter).data)
+issued = sending.routes(courier, LetterView, WholeLetterSerializer)

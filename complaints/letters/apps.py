@@ -9,3 +9,4 @@ class LettersConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("complaints.letters.receivers")
+        import_module("complaints.letters.tasks")

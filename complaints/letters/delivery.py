@@ -1,40 +1,30 @@
-"""A letter's way to its reader, and what follows for the case once it has gone."""
+"""What can stop a case's letter, and what follows for the case once it has gone."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
-from django.utils.formats import date_format
+from django.db.models import QuerySet
 
 from accounts.models import Agency, User
 from audit import services as audit
 from audit.models import About, Verb
+from audit.reads import record_read
 from complaints.letters import secrecy
 from complaints.letters.drafting import Offer
 from complaints.letters.models import Letter
 from complaints.models import Complaint, Respondent
 from complaints.services import timing
 from complaints.services.steps import case_for, may_work_on, record_step
-from core.errors import Refused
 from core.permissions import SYSTEM, Actor
 from core.saving import save
-from correspondence import mail, pdf
 from correspondence.issued import Delivery
 from correspondence.kinds import Kind
 from correspondence.models import LetterTemplate
 from correspondence.notices import notify
+from correspondence.sending.courier import NEEDS_ATTENTION, Courier
 from correspondence.sheet import one_line
 from practitioners.models import Practitioner
-
-# Far longer than the mail server's timeouts allow a live worker.
-ABANDONED_AFTER = timedelta(minutes=10)
-
-
-def locked(actor: Actor, letter_id: int) -> Letter:
-    """The letter as it is once its case is locked."""
-    case_for(actor, Complaint.objects.get(entries__letter=letter_id).pk)
-    return Letter.objects.visible_to(actor).get(pk=letter_id)
 
 
 def offer_of(letter: Letter) -> Offer:
@@ -52,48 +42,51 @@ def leak(offer: Offer, subject: str, body: str, signer: str) -> str | None:
     )
 
 
-def objection(letter: Letter) -> str | None:
-    """Why an issued letter should no longer go, now that the case has changed."""
-    offer = offer_of(letter)
-    if obstacle := offer.obstacle:
-        return obstacle
-    renamed = not letter.respondent and letter.recipient != one_line(offer.contact[0])
-    if renamed or letter.misaddressed:
-        return f"It is addressed to {letter.recipient}, who is no longer its recipient on record."
-    if letter.outcomes != offer.outcomes:
-        return "The outcome has been corrected since it was issued."
-    return leak(offer, letter.subject, letter.body, letter.signer)
+class CaseCourier(Courier[Letter]):
+    task = "complaints.letters.tasks.send_letter"
+
+    def letters(self, actor: Actor) -> QuerySet[Letter]:
+        return Letter.objects.visible_to(actor)
+
+    def locked(self, actor: Actor, letter_id: int) -> Letter:
+        case_for(actor, Complaint.objects.get(entries__letter=letter_id).pk)
+        return self.letters(actor).get(pk=letter_id)
+
+    def contact(self, letter: Letter) -> tuple[str, str, str]:
+        return offer_of(letter).contact
+
+    def objection(self, letter: Letter) -> str | None:
+        offer = offer_of(letter)
+        if obstacle := offer.obstacle:
+            return obstacle
+        renamed = not letter.respondent and letter.recipient != one_line(offer.contact[0])
+        if renamed or letter.misaddressed:
+            return letter.wrong_recipient
+        if letter.outcomes != offer.outcomes:
+            return "The outcome has been corrected since it was issued."
+        return leak(offer, letter.subject, letter.body, letter.signer)
+
+    def moved(self, actor: Actor, letter: Letter, detail: dict[str, Any]) -> None:
+        case, title = letter.complaint, f"{letter.entry.title}: {letter.progress}"
+        if letter.under_way:
+            audit.record(actor, Verb.DELIVERY_CHANGED, About.COMPLAINT, case.reference, detail)
+        elif letter.sent_on:
+            record_step(actor, case, Verb.LETTER_SENT, title, detail=detail)
+            _take_effect(actor, letter, _effective(letter, letter.sent_on))
+        else:
+            record_step(actor, case, Verb.DELIVERY_CHANGED, title, text=letter.cause, detail=detail)
+            if letter.delivery == Delivery.WITHDRAWN:
+                return
+            staff = {case.assignee, User.objects.filter(username=letter.entry.author).first()}
+            told = [user for user in staff if user and may_work_on(user, case)]
+            notify(actor, told, NEEDS_ATTENTION, letter.get_absolute_url())
+
+    def read(self, actor: Actor, letter: Letter, verb: Verb | None = None) -> None:
+        reference, detail = letter.complaint.reference, {"letter": letter.pk}
+        record_read(actor, verb or Verb.COMPLAINT_VIEWED, About.COMPLAINT, reference, detail)
 
 
-def standing_objection(letter: Letter) -> str | None:
-    return objection(letter) if letter.awaits_sending else None
-
-
-def check_sendable(letter: Letter) -> None:
-    if problem := objection(letter):
-        raise Refused(f"{problem} Withdraw this letter, and write a new one.")
-
-
-def move(actor: Actor, letter: Letter, state: Delivery, **values: Any) -> None:
-    values = {"delivery": state.value, "cause": "", "changed_at": timezone.now(), **values}
-    detail = {"letter": letter.pk, **save(letter, values)}
-    del detail["changed_at"]
-    case = letter.complaint
-    if letter.under_way:
-        audit.record(actor, Verb.DELIVERY_CHANGED, About.COMPLAINT, case.reference, detail)
-    elif letter.sent_on:
-        how = f"emailed to {letter.email}" if state is Delivery.SENT else "posted"
-        title = f"{letter.entry.title}: {how} on {date_format(letter.sent_on)}"
-        record_step(actor, case, Verb.LETTER_SENT, title, detail=detail)
-        _take_effect(actor, letter, _effective(letter, letter.sent_on))
-    else:
-        title = f"{letter.entry.title}: {state.label.lower()}"
-        record_step(actor, case, Verb.DELIVERY_CHANGED, title, text=letter.cause, detail=detail)
-        if state is Delivery.WITHDRAWN:
-            return
-        staff = {case.assignee, User.objects.filter(username=letter.entry.author).first()}
-        told = [user for user in staff if user and may_work_on(user, case)]
-        notify(actor, told, "A letter's email needs your attention.", letter.get_absolute_url())
+courier = CaseCourier()
 
 
 def _effective(letter: Letter, sent_on: date) -> date:
@@ -131,43 +124,3 @@ def retract_notices(record: Practitioner) -> None:
             text = "A merge was undone, so that notice no longer counts as telling them."
             detail = {f"practitioner {row}": changes}
             record_step(SYSTEM, case, Verb.COMPLAINT_CHANGED, title, text=text, detail=detail)
-
-
-def deliver(letter_id: int) -> None:
-    """The claim is committed first, so that a crash can leave doubt but never a second email."""
-    if (letter := _claim(letter_id)) is None:
-        return
-    file = (letter.file_name, bytes(letter.copy.content), pdf.CONTENT_TYPE)
-    try:
-        check_sendable(letter)
-        mail.send(letter.email, letter.subject, letter.body, [file])
-    except (mail.NotSent, Refused) as error:
-        _settle(letter, Delivery.FAILED, cause=str(error))
-    except mail.Uncertain as error:
-        _settle(letter, Delivery.UNCERTAIN, cause=str(error))
-    else:
-        _settle(letter, Delivery.SENT, sent_on=timezone.localdate())
-
-
-@transaction.atomic
-def _claim(letter_id: int) -> Letter | None:
-    letter = locked(SYSTEM, letter_id)
-    if letter.delivery != Delivery.QUEUED:
-        return None
-    move(SYSTEM, letter, Delivery.SENDING)
-    return letter
-
-
-@transaction.atomic
-def _settle(claimed: Letter, state: Delivery, **values: Any) -> None:
-    letter = locked(SYSTEM, claimed.pk)
-    # A worker that was given up for dead still has the last word if its email went.
-    went = state is Delivery.SENT and not letter.sent_on
-    if went or letter.changed_at == claimed.changed_at:
-        move(SYSTEM, letter, state, **values)
-
-
-def doubt_abandoned() -> None:
-    long_ago = timezone.now() - ABANDONED_AFTER
-    for letter in Letter.objects.filter(delivery=Delivery.SENDING, changed_at__lt=long_ago):
-        _settle(letter, Delivery.UNCERTAIN, cause="Forewarn stopped while it was sending this.")

@@ -90,9 +90,7 @@ class Offer:
 
     @property
     def email_obstacle(self) -> str | None:
-        if not mail.available():
-            return mail.NO_SERVER
-        return None if self.email else "The recipient has no email address."
+        return mail.obstacle(self.email)
 
 
 def offers(complaint: Complaint) -> list[Offer]:

@@ -10,6 +10,11 @@ from core.validators import not_one_of
 M = TypeVar("M", bound=models.Model)
 
 
+def valid(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
 class ChoiceField(serializers.ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         try:
