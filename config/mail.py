@@ -42,7 +42,11 @@ def server(url: str, sender: str) -> Server | None:
 
 def schedule(queue: str) -> dict[str, Any]:
     """A run that waited behind a long job is dropped, as the next one does its work."""
-    seconds = {"complaints.letters.tasks.sweep": 60, "complaints.tasks.send_digests": 300}
+    seconds = {
+        "complaints.letters.tasks.sweep": 60,
+        "interventions.tasks.sweep": 60,
+        "complaints.tasks.send_digests": 300,
+    }
     return {
         task: {"task": task, "schedule": every, "options": {"queue": queue, "expires": every}}
         for task, every in seconds.items()

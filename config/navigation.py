@@ -22,7 +22,14 @@ class Item:
 MENU = [
     Item("Cases", "folder-open", Can.VIEW_COMPLAINTS, "complaints", ("/complaints/", "/letters/")),
     Item("Lodge a complaint", "file-plus", Can.WORK_COMPLAINTS, "lodge", ("/complaints/lodge/",)),
-    Item("Queues", "flag", Can.VIEW_FLAGS, "queues", ("/queues/", "/flags/")),
+    Item("Queues", "flag", Can.VIEW_FLAGS, "queues", ("/queues/", "/flags/", "/batches/")),
+    Item(
+        "Interventions",
+        "list-checks",
+        Can.VIEW_FLAGS,
+        "interventions",
+        ("/intervention", "/disputes/"),
+    ),
     Item(
         "Practitioners",
         "users",

@@ -2,8 +2,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import Model
+from django.template.defaultfilters import filesizeformat
 
 from core.errors import Refused
 
@@ -63,3 +65,15 @@ def date_field(label: str, **options: Any) -> forms.DateField:
 
 def text_field(label: str, rows: int = 3, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, widget=forms.Textarea({"rows": rows}), **options)
+
+
+class AttachmentField(forms.FileField):
+    def __init__(self) -> None:
+        limit = settings.MAX_ATTACHMENT_SIZE
+        super().__init__(
+            label="Attach a file",
+            required=False,
+            max_length=255,
+            help_text=f"Any kind, up to {filesizeformat(limit)}.",
+            widget=forms.FileInput({"data-largest": limit}),
+        )

@@ -36,6 +36,11 @@ def page_of(queryset: QuerySet[M], request: HttpRequest) -> Page[M]:
     return Page(rows[:PAGE_SIZE], signing.dumps(last, salt=salt))
 
 
+def rows_after(queryset: QuerySet[M, Any], row: M) -> QuerySet[M, Any]:
+    ordering = [str(term) for term in queryset.query.order_by]
+    return queryset.filter(_after(ordering, [getattr(row, t.lstrip("-")) for t in ordering]))
+
+
 def _after(ordering: list[str], values: list[Any]) -> Q:
     name, beyond = ordering[0].lstrip("-"), "lt" if ordering[0].startswith("-") else "gt"
     past = Q((f"{name}__{beyond}", values[0]))

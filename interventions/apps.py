@@ -8,3 +8,4 @@ class InterventionsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("interventions.receivers")
+        import_module("interventions.tasks")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import repeat
 
 import numpy as np
 from django.db.models import Exists, F, OuterRef
@@ -12,7 +13,7 @@ from episodes.models import Episode
 from episodes.vocabulary import DEATH
 from interventions.models.flags import EVIDENCE_FIELDS, Decision, Flag
 from interventions.rule import Standing, queue_for
-from scoring.calculation import Calculation
+from scoring.calculation import Calculation, Result
 from scoring.engine import tiers
 from scoring.engine.calendar import Integers, Mask
 from scoring.engine.card import Kind
@@ -74,26 +75,33 @@ def _plans(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
     died, left_long_ago = _beyond_follow_up(calculation, ids)
     bars = dict.fromkeys(died, PATIENT_DIED) | dict.fromkeys(calculation.merged_into, MERGED)
 
+    for row, version, result in leading_results(calculation, ids):
+        pk = calculation.ids[row]
+        before = open_flags.get(pk)
+        now = Standing(result[2] if result else tiers.NO_TIER, _complaints(calculation, row))
+        tier = queue_for(
+            now,
+            open_in=before.tier if before else None,
+            decided=decided.get(pk),
+            may_open=pk not in bars and pk not in left_long_ago,
+        )
+        if tier:
+            after = copy(before) if before else Flag(**{f"{kind}_id": pk})
+            after.tier, after.version, after.pattern_id = tier, version, int(pattern_ids[row])
+            after.score, after.score_max = result[:2] if result else (None, None)
+            after.score_tier, after.complaint_ids = now.tier, sorted(now.complaints)
+            yield Plan(pk, before, after, bars.get(pk, ""))
+
+
+def leading_results(
+    calculation: Calculation, ids: list[int]
+) -> Iterator[tuple[int, Version, Result | None]]:
+    """For each of these subjects: their row, their leading version, and what it gives."""
     all_rows = np.searchsorted(calculation.timeline.ids, ids)
-    for version, led in leads.items():
+    for version, led in _leads(calculation).items():
         rows = all_rows[led[calculation.pattern_of[all_rows]]]
         results = calculation.results(version, calculation.pattern_of[rows])
-        for row, result in zip(rows.tolist(), results, strict=True):
-            pk = calculation.ids[row]
-            before = open_flags.get(pk)
-            now = Standing(result[2] if result else tiers.NO_TIER, _complaints(calculation, row))
-            tier = queue_for(
-                now,
-                open_in=before.tier if before else None,
-                decided=decided.get(pk),
-                may_open=pk not in bars and pk not in left_long_ago,
-            )
-            if tier:
-                after = copy(before) if before else Flag(**{f"{kind}_id": pk})
-                after.tier, after.version, after.pattern_id = tier, version, int(pattern_ids[row])
-                after.score, after.score_max = result[:2] if result else (None, None)
-                after.score_tier, after.complaint_ids = now.tier, sorted(now.complaints)
-                yield Plan(pk, before, after, bars.get(pk, ""))
+        yield from zip(rows.tolist(), repeat(version), results, strict=False)
 
 
 def _leads(calculation: Calculation) -> dict[Version, Mask]:
@@ -114,7 +122,7 @@ def _complaints(calculation: Calculation, row: int) -> frozenset[int]:
 def _open_flags(calculation: Calculation) -> dict[int, Flag]:
     kind = calculation.kind
     flags = Flag.objects.open().filter((f"{kind}__among", calculation.wanted))
-    return {getattr(flag, f"{kind}_id"): flag for flag in flags}
+    return {flag.subject_id: flag for flag in flags}
 
 
 def _last_decisions(kind: Kind, ids: list[int]) -> dict[int, Standing]:
@@ -124,9 +132,15 @@ def _last_decisions(kind: Kind, ids: list[int]) -> dict[int, Standing]:
 
 
 def _beyond_follow_up(calculation: Calculation, ids: list[int]) -> tuple[set[int], set[int]]:
-    """The episodes whose patient has died, in any stay, and those that ended too long ago."""
-    episodes = Episode.objects.filter(pk__among=ids if calculation.kind is Kind.EPISODE else [])
-    deaths = Episode.objects.filter(patient_id=OuterRef("patient_id"), destination=DEATH)
-    died = episodes.filter(Exists(deaths))
+    """The episodes whose patient has died, and those that ended too long ago."""
+    stays = ids if calculation.kind is Kind.EPISODE else []
+    episodes = Episode.objects.filter(pk__among=stays)
     long_ago = episodes.filter(discharged__lt=calculation.on - FOLLOW_UP_WINDOW)
-    return set(died.values_list("pk", flat=True)), set(long_ago.values_list("pk", flat=True))
+    return patient_died(stays), set(long_ago.values_list("pk", flat=True))
+
+
+def patient_died(episode_ids: list[int]) -> set[int]:
+    """Those whose patient has died, in any stay."""
+    deaths = Episode.objects.filter(patient_id=OuterRef("patient_id"), destination=DEATH)
+    died = Episode.objects.filter(Exists(deaths), pk__among=episode_ids)
+    return set(died.values_list("pk", flat=True))

@@ -27,6 +27,7 @@ def update_flags(calculation: Calculation, pattern_ids: Integers, cause: Cause) 
             flag.revision += 1
             events[verb].append(each)
         if verb in {Verb.FLAG_OPENED, Verb.FLAG_ESCALATED} or each.new_complaints:
+            flag.deferred_until = None  # whoever deferred it had not seen this
             flag.backlog = cause is Cause.IMPORT and (each.before is None or flag.backlog)
         if each.before:
             flag.save()

@@ -1,12 +1,48 @@
-from django.urls import path
+from django.urls import include, path
 
-from interventions import api, views
+from interventions.api import batches as batches_api
+from interventions.api import courses as courses_api
+from interventions.api import flags as flags_api
+from interventions.api import letters as letters_api
+from interventions.views import batches, courses, flags, letters
 
-urlpatterns = [
-    path("queues/", views.queues, name="queues"),
-    path("queues/<slug:tier>/", views.queues, name="queue"),
-    path("flags/<int:pk>/", views.detail, name="flag"),
-    path("api/v1/flags/", api.FlagList.as_view()),
-    path("api/v1/flags/<int:pk>/", api.FlagDetail.as_view()),
-    path("api/v1/flags/<int:pk>/decisions/", api.FlagDecisions.as_view()),
+pages = [
+    path("queues/", flags.queue, name="queues"),
+    path("queues/<slug:tier>/", flags.queue, name="queue"),
+    path("queues/<slug:tier>/accept/", batches.choose, name="bulk"),
+    path("flags/<int:pk>/", flags.review, name="flag"),
+    path("flags/<int:pk>/claim/", flags.claim, name="claim"),
+    path("flags/<int:pk>/next/", flags.skip, name="next-flag"),
+    path("batches/<int:pk>/", batches.detail, name="batch"),
+    path("batches/<int:pk>/letters/", batches.letters, name="batch-letters"),
+    path("interventions/", courses.worklist, name="interventions"),
+    path("interventions/<int:pk>/", courses.detail, name="intervention"),
+    path("interventions/<int:pk>/letter/", letters.write, name="write-missive"),
+    path("interventions/<int:pk>/pack/", courses.draft_pack, name="draft-pack"),
+    path("interventions/<int:pk>/steps/<slug:action>/", courses.step, name="step"),
+    path("interventions/<slug:name>/", courses.worklist, name="worklist"),
+    path("intervention-files/<int:pk>/", courses.step_file, name="step-file"),
+    path("intervention-letters/<int:pk>/", include(letters.issued.routes("missive"))),
 ]
+
+api = [
+    path("queues/", flags_api.QueueList.as_view()),
+    path("flags/", flags_api.FlagList.as_view()),
+    path("flags/<int:pk>/", flags_api.FlagDetail.as_view()),
+    path("flags/<int:pk>/claim/", flags_api.FlagClaim.as_view()),
+    path("flags/<int:pk>/decisions/", flags_api.FlagDecisions.as_view()),
+    path("batches/", batches_api.BatchStart.as_view()),
+    path("batches/<int:pk>/", batches_api.BatchDetail.as_view()),
+    path("batches/<int:pk>/letters/", batches_api.BatchLetters.as_view()),
+    path("batches/<int:pk>/posted/", batches_api.BatchPosting.as_view()),
+    path("interventions/", courses_api.InterventionList.as_view()),
+    path("interventions/<int:pk>/", courses_api.InterventionDetail.as_view()),
+    path("interventions/<int:pk>/steps/", courses_api.Steps.as_view()),
+    path("interventions/<int:pk>/pack/", courses_api.DraftPack.as_view()),
+    path("interventions/<int:pk>/letter/", letters_api.Letter.as_view()),
+    path("interventions/<int:pk>/letter/preview/", letters_api.Preview.as_view()),
+    path("intervention-files/<int:pk>/", courses_api.StepFile.as_view()),
+    path("intervention-letters/<int:pk>/", include(letters_api.issued)),
+]
+
+urlpatterns = [*pages, path("api/v1/", include(api))]

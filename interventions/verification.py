@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from django.db.models import F, OuterRef, Subquery, Value
+from django.db.models import Case, F, OuterRef, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from audit.models import Detail, Verb
-from interventions.models.flags import Decision, Flag, Status
+from interventions.models.flags import STATUS_AFTER, Decision, Flag, Status
 
 
 def problems() -> Iterator[str]:
@@ -21,8 +21,10 @@ def problems() -> Iterator[str]:
         for event_id in sorted(recorded[digest] for digest in unmatched - _digests().keys()):
             yield f"The decision in audit event {event_id} was edited or removed."
 
-    outcomes = Decision.objects.filter(flag=OuterRef("pk")).order_by("-id").values("outcome")
-    flags = Flag.objects.alias(decided=Coalesce(Subquery(outcomes[:1]), Value(Status.OPEN.value)))
+    closing = Decision.objects.filter(flag=OuterRef("pk")).order_by("-id")
+    status = Case(*(When(outcome=each, then=Value(s.value)) for each, s in STATUS_AFTER.items()))
+    statuses = closing.values(status=status)
+    flags = Flag.objects.alias(decided=Coalesce(Subquery(statuses[:1]), Value(Status.OPEN.value)))
     for flag in flags.exclude(status=F("decided")).with_subjects():
         yield (
             f"The flag of {flag.kind} {flag.subject_key} is {flag.status},"

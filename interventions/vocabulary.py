@@ -30,12 +30,22 @@ FOR_A_SUPERVISOR = [
     State.EVIDENCE_IN,
     State.REPLIED,
 ]
-FIRST_STATE = {
-    REVIEW: State.REVIEWING,
-    LETTER: State.DRAFTING,
-    CME: State.DRAFTING,
-    REFERRAL: State.PROPOSED,
-    FOLLOW_UP: State.ARRANGING,
+_WRITING = {State.DRAFTING: "Approve the letter", State.SENDING: "Send it"}
+# Each kind's stages in order, when nothing goes back.
+COURSES: dict[str, dict[str, str]] = {
+    REVIEW: {State.REVIEWING: "Record a finding"},
+    LETTER: {**_WRITING},
+    CME: {**_WRITING, State.STUDYING: "Their evidence", State.EVIDENCE_IN: "Assess it"},
+    REFERRAL: {
+        State.PROPOSED: "Wellbeing check",
+        State.DRAFTING: "Approve the notice",
+        State.SENDING: "Send it",
+        State.AWAITING_REPLY: "Their reply",
+        State.REPLIED: "Second supervisor",
+        State.APPROVED: "Refer",
+        State.REFERRED: "Outcome",
+    },
+    FOLLOW_UP: {State.ARRANGING: "Arrange it", State.ARRANGED: "Confirm contact"},
 }
 
 SERVICES = {"gp": "General practitioner", "social_work": "Social work", "pharmacy": "Pharmacy"}
@@ -58,3 +68,5 @@ RESULTS = {
     "died": "The patient died",
     **REGULATOR_OUTCOMES,
 }
+
+MAX_NAME_LENGTH = 200  # of a topic, or of a regulator

@@ -201,6 +201,10 @@ class AboutSubject(models.Model):
         return subject
 
     @property
+    def subject_id(self) -> int:
+        return int(getattr(self, f"{self.kind}_id"))
+
+    @property
     def subject_key(self) -> str:
         return key_of(self.subject)
 

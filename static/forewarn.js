@@ -26,3 +26,34 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
   }
 });
+
+// Triage by keyboard. A key presses the control with that `data-key`, and j and k walk the rows.
+const shortcuts = () => document.getElementById("shortcuts");
+const recallShortcuts = () => {
+  if (shortcuts()) shortcuts().checked = localStorage.getItem("shortcuts") !== "off";
+};
+recallShortcuts();
+document.addEventListener("htmx:afterSwap", recallShortcuts);
+
+document.addEventListener("change", ({ target }) => {
+  if (target === shortcuts()) localStorage.setItem("shortcuts", target.checked ? "on" : "off");
+  if (!target.dataset.ticks) return;
+  for (const box of document.getElementsByName(target.dataset.ticks)) box.checked = target.checked;
+});
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    return target.closest("form[data-ctrl-enter]")?.requestSubmit();
+  }
+  const typing = target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || !shortcuts()?.checked) return;
+  const rows = [...document.querySelectorAll("[data-row]")];
+  const step = { j: 1, k: -1 }[key];
+  if (step) return rows[Math.max(rows.indexOf(target) + step, 0)]?.focus();
+  const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.click();
+  document.getElementById(control.dataset.then)?.focus();
+});

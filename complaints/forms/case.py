@@ -3,8 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
-from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.text import capfirst
 
@@ -23,7 +21,7 @@ from complaints.services.steps import staff_for
 from complaints.services.timeline import correspondents
 from complaints.statuses import Status
 from core.editing import EditForm
-from core.forms import date_field, text_field
+from core.forms import AttachmentField, date_field, text_field
 from core.permissions import Can
 
 
@@ -116,28 +114,16 @@ class CaseForm(forms.Form):
         """Adapt the fields to the case."""
 
 
-class FileField(forms.FileField):
-    def __init__(self) -> None:
-        limit = settings.MAX_ATTACHMENT_SIZE
-        super().__init__(
-            label="Attach a file",
-            required=False,
-            max_length=255,
-            help_text=f"Any kind, up to {filesizeformat(limit)}.",
-            widget=forms.FileInput({"data-largest": limit}),
-        )
-
-
 class NoteForm(CaseForm):
     text = text_field("Note", required=False)
-    file = FileField()
+    file = AttachmentField()
 
 
 class ReplyForm(CaseForm):
     sender = forms.ChoiceField(label="From")
     received = date_field("Date received", initial=timezone.localdate)
     text = text_field("What they said", rows=6, required=False)
-    file = FileField()
+    file = AttachmentField()
 
     def fit(self, complaint: Complaint) -> None:
         senders = {key: capfirst(name) for key, name in correspondents(complaint).items()}

@@ -59,7 +59,7 @@ def leak(
         for other in nameable:
             if len(_parts(other)) > 1 and not _alike(name, other):
                 rest = re.sub(rf"\b{_spaced(other.split())}\b", ",", rest)
-        if found := _name_in(rest, name, ordinary) or _detail_in(text, details):
+        if found := _name_in(rest, name, ordinary) or detail_in(text, details):
             return f"The letter has {quoted(found)}, which points to {who}."
     return None
 
@@ -120,7 +120,7 @@ def _name_in(text: str, name: str, ordinary: set[str]) -> str | None:
     return None
 
 
-def _detail_in(text: str, details: list[str]) -> str | None:
+def detail_in(text: str, details: list[str]) -> str | None:
     plain = anyascii(text)
     for detail in details:
         characters = re.findall(r"[^\W_]", anyascii(detail))

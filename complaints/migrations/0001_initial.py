@@ -8,10 +8,10 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import complaints.models.casework
 import complaints.models.complaint
 import complaints.models.respondent
 import core.fields
+import core.uploads
 import core.validators
 
 
@@ -305,7 +305,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("file", models.FileField(upload_to=complaints.models.casework.stored_name)),
+                ("file", models.FileField(upload_to=core.uploads.stored_name)),
                 ("name", models.CharField(max_length=255)),
                 ("size", models.PositiveIntegerField()),
                 ("sha256", models.CharField(max_length=64)),

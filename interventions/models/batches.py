@@ -1,13 +1,16 @@
+from functools import cached_property
 from typing import Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
 
 from core.permissions import Actor
 from interventions.models.courses import Intervention
 from interventions.models.flags import Flag
+from interventions.models.letters import Missive
 
 MOST_IN_A_BATCH = 500
 
@@ -39,6 +42,26 @@ class Batch(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("batch", args=[self.pk])
 
+    @cached_property
+    def tally(self) -> dict[str, int]:
+        counts = self.items.aggregate(
+            Count("pk"),
+            Count("intervention"),
+            Count("letter"),
+            ended=Count("pk", filter=Q(done=True)),
+        )
+        return {
+            "size": counts["pk__count"],
+            "done": counts["ended"],
+            "accepted": counts["intervention__count"],
+            "approved": counts["letter__count"],
+        }
+
+    def problems_seen_by(self, actor: Actor) -> "models.QuerySet[BatchItem]":
+        readable = Flag.objects.visible_to(actor).filter(Q(withheld=False)).values("pk")
+        items = self.items.filter(flag__in=readable).exclude(problem="")
+        return items.select_related("flag__practitioner", "flag__episode").order_by("pk")
+
 
 class BatchItem(models.Model):
     batch = models.ForeignKey(Batch, models.PROTECT, db_index=False, related_name="items")
@@ -48,6 +71,10 @@ class BatchItem(models.Model):
     intervention = models.ForeignKey(
         Intervention, models.PROTECT, null=True, blank=True, db_index=False, related_name="+"
     )
+    letter = models.ForeignKey(
+        Missive, models.PROTECT, null=True, blank=True, db_index=False, related_name="+"
+    )
+    bundled = models.BooleanField(default=False, help_text="Its letter was downloaded to post.")
     problem = models.TextField(blank=True, help_text="Why it was left, or went only part way.")
 
     class Meta:

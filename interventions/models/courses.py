@@ -5,7 +5,7 @@ from typing import Any, Self
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.expressions import RawSQL
 from django.urls import reverse
 from django.utils import timezone
@@ -18,7 +18,7 @@ from core.uploads import stored_name
 from correspondence.sheet import MAX_BODY_LENGTH, MAX_SUBJECT_LENGTH
 from interventions.models.flags import TIER_SUITS_SUBJECT, Decision, Ground
 from interventions.models.sight import in_sight
-from interventions.vocabulary import ENDED, RESULTS, SERVICES, State
+from interventions.vocabulary import ENDED, MAX_NAME_LENGTH, RESULTS, SERVICES, State
 from scoring.engine.card import Kind
 from scoring.engine.tiers import TIERS
 from scoring.models import AboutSubject
@@ -35,6 +35,18 @@ class InterventionQuerySet(models.QuerySet["Intervention"]):
     def visible_to(self, actor: Actor) -> Self:
         """Latest first. Only its own evidence hides it, so a later secret case leaves no sign."""
         return in_sight(self.order_by("-id"), actor, _resting_on)
+
+    def readable_by(self, actor: Actor) -> Self:
+        """With all their words."""
+        return self.visible_to(actor).filter(Q(withheld=False))
+
+    def overdue(self) -> Self:
+        return self.live().filter(due__lt=timezone.localdate())
+
+    def ever_of_effect(self) -> Self:
+        """All but those that were cancelled before anything was sent."""
+        sent = Intervention.objects.filter(pk=OuterRef("pk"), letters__sent_on__isnull=False)
+        return self.filter(~Q(state=State.CANCELLED) | Exists(sent))
 
     def live(self) -> Self:
         return self.filter(ended_at=None)
@@ -62,9 +74,9 @@ class Intervention(AboutSubject):
     ended_at = models.DateTimeField(null=True, blank=True)
     result = models.CharField(max_length=20, choices=RESULTS, blank=True)
 
-    topic = models.CharField(max_length=200, blank=True)
+    topic = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     service = models.CharField(max_length=20, choices=SERVICES, blank=True)
-    regulator = models.CharField(max_length=200, blank=True)
+    regulator = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     approved_by = _staff(null=True, blank=True)
     draft_subject = models.CharField(max_length=MAX_SUBJECT_LENGTH, blank=True)
     draft_body = models.TextField(blank=True, validators=[MaxLengthValidator(MAX_BODY_LENGTH)])
@@ -126,6 +138,20 @@ class Intervention(AboutSubject):
         return self.ended_at is None
 
     @property
+    def stage(self) -> str:
+        return self.get_result_display() or self.get_state_display()
+
+    @property
+    def shown_topic(self) -> str:
+        """It is proposed from the complaints, so it might describe a hidden one."""
+        return "" if self.withheld else self.topic
+
+    @property
+    def revision(self) -> int:
+        """Whatever happens to it adds a step."""
+        return self.steps.count()
+
+    @property
     def overdue(self) -> bool:
         return self.is_live and self.due is not None and self.due < timezone.localdate()
 
@@ -136,7 +162,7 @@ class Intervention(AboutSubject):
 
 class StepQuerySet(models.QuerySet["Step"]):
     def visible_to(self, actor: Actor) -> Self:
-        readable = Intervention.objects.visible_to(actor).filter(Q(withheld=False))
+        readable = Intervention.objects.readable_by(actor)
         return self.filter(intervention__in=readable.values("pk")).order_by("-id")
 
 

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.db.models.expressions import RawSQL
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from audit.services import rows_digest
 from complaints.models import Complaint, Respondent
@@ -17,6 +18,7 @@ from core.subqueries import compiled
 from interventions.models.sight import in_sight
 from interventions.rule import Standing
 from scoring.engine.card import Kind
+from scoring.engine.receipt import span
 from scoring.engine.tiers import EPISODE_TIERS, PRACTITIONER_TIERS, TIERS
 from scoring.models import AboutSubject, Pattern, Version, describe
 
@@ -78,6 +80,16 @@ class Evidence(models.Model):
             return "not scored"
         return describe(self.score, self.score_max, self.score_tier)
 
+    @property
+    def score_span(self) -> str:
+        unscored = self.score is None or self.score_max is None
+        return "Not scored" if unscored else span(self.score or 0, self.score_max or 0)
+
+    @property
+    def published_risk(self) -> str:
+        band = None if self.score is None else self.version.card.risk_band(self.score)
+        return f"{span(band.low, band.high)}%" if band else ""
+
 
 EVIDENCE_FIELDS = [field.attname for field in Evidence._meta.fields]
 
@@ -101,6 +113,11 @@ class FlagQuerySet(models.QuerySet["Flag"]):
     def waiting(self) -> Self:
         """Open, and not put off to a later day."""
         return self.open().exclude(deferred_until__gt=timezone.localdate())
+
+    def plain_for(self, actor: Actor) -> Self:
+        """Those that the actor could accept with no closer look, among `visible_to`'s."""
+        free = Q(claimed_by=None) | Q(claimed_by__username=actor.username)
+        return self.waiting().filter(free, Q(withheld=False), held_because="")
 
     def with_subjects(self) -> Self:
         return self.select_related("practitioner", "episode", "claimed_by").prefetch_related(
@@ -219,6 +236,14 @@ class Decision(Evidence):
             *(str(term) for term in [self.tier, self.until] if term),
         ]
         return rows_digest([json.dumps(parts).encode()])
+
+    @property
+    def in_words(self) -> str:
+        if self.until:
+            return f"Deferred to {date_format(self.until)}"
+        if self.tier and self.tier != self.queue:
+            return f"{self.outcome.title()} from {TIERS[self.queue]} to {TIERS[self.tier]}"
+        return f"{TIERS[self.queue]} {self.outcome}"
 
     @property
     def shown_reason(self) -> str:

@@ -17,7 +17,7 @@ from interventions.models.courses import Intervention
 class MissiveQuerySet(models.QuerySet["Missive"]):
     def visible_to(self, actor: Actor) -> Self:
         """Latest first."""
-        readable = Intervention.objects.visible_to(actor).filter(Q(withheld=False))
+        readable = Intervention.objects.readable_by(actor)
         return self.filter(intervention__in=readable.values("pk")).defer("copy").order_by("-id")
 
     def outstanding(self) -> Self:

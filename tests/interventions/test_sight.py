@@ -5,7 +5,7 @@ import pytest
 from complaints.services.records import lodge_complaint
 from core.permissions import OPERATOR
 from interventions.models import Flag
-from interventions.services import decide_flag
+from interventions.services.decisions import decide_flag
 from practitioners.models import DeclaredConflict
 from scoring.selectors import score_sheet
 from tests.helpers import complaint, days_ago, practitioner
