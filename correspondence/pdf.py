@@ -1,8 +1,10 @@
-"""A sheet as a PDF. ReportLab and the fonts are slow to load, so they wait until they are used."""
+"""A sheet or a report as a PDF. ReportLab and the fonts are slow to load, so they wait for use."""
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
+from accounts.models import Agency
+from correspondence.report import Report
 from correspondence.sheet import Sheet
 
 CONTENT_TYPE = "application/pdf"
@@ -20,6 +22,14 @@ def render(sheet: Sheet, mark: str = "") -> bytes:
     from correspondence import typesetting
 
     return typesetting.typeset(sheet, mark)
+
+
+def render_report(report: Report) -> bytes:
+    """Never refuses a character: one that the font lacks is spelt out by its code."""
+    from correspondence import report_layout
+
+    agency = Agency.objects.get()
+    return report_layout.typeset(report, str(agency), agency.address)
 
 
 def download(content: bytes, name: str) -> HttpResponse:

@@ -1,8 +1,12 @@
-"""Lays a sheet out with ReportLab. Reach it through `pdf.py`, which loads it on first use."""
+"""Lays a sheet out with ReportLab, on the stationery that reports share.
+
+Reach it through `pdf.py`, which loads it on first use.
+"""
 
 import io
 import threading
 import unicodedata
+from collections.abc import Callable
 from dataclasses import astuple
 from html import escape
 from importlib.metadata import distribution
@@ -21,6 +25,7 @@ from correspondence.sheet import Sheet
 
 MARGIN = 24 * mm
 FRAME_PADDING = 6
+INSET = MARGIN + FRAME_PADDING
 GREY = HexColor("#525e70")
 
 
@@ -45,7 +50,7 @@ _fonts_in_use = threading.Lock()
 
 def check(sheet: Sheet) -> None:
     characters = dict.fromkeys("".join(astuple(sheet)).replace("\n", ""))
-    if missing := [each for each in characters if not _printable(each)]:
+    if missing := [each for each in characters if not printable(each)]:
         named = ", ".join(
             f"{each if each.isprintable() else ''} (U+{ord(each):04X})".strip()
             for each in missing[:10]
@@ -53,7 +58,7 @@ def check(sheet: Sheet) -> None:
         raise Refused(f"The letter cannot print {named}. Use Latin, Greek or Cyrillic letters.")
 
 
-def _printable(character: str) -> bool:
+def printable(character: str) -> bool:
     # The font has Arabic and Hebrew, which would come out backwards.
     backwards = unicodedata.bidirectional(character) in {"R", "AL"}
     return ord(character) in GLYPHS and character >= " " and not backwards
@@ -61,23 +66,42 @@ def _printable(character: str) -> bool:
 
 def typeset(sheet: Sheet, mark: str) -> bytes:
     check(sheet)
-
-    def footer(canvas: Canvas, _: object) -> None:
-        canvas.setFont(SMALL.fontName, SMALL.fontSize)
-        canvas.setFillColor(GREY)
-        inset = MARGIN + FRAME_PADDING
-        canvas.drawString(inset, MARGIN / 2, mark)
-        canvas.drawRightString(A4[0] - inset, MARGIN / 2, f"Page {canvas.getPageNumber()}")
-
     story = [
-        *_paragraphs(sheet.agency, AGENCY),
-        *_paragraphs(sheet.agency_address, SMALL),
-        HRFlowable(width="100%", thickness=0.5, color=GREY, spaceBefore=8, spaceAfter=20),
-        *_paragraphs(f"{sheet.day}\n\n{sheet.recipient}\n{sheet.address}", TEXT),
+        *letterhead(sheet.agency, sheet.agency_address),
+        *paragraphs(f"{sheet.day}\n\n{sheet.recipient}\n{sheet.address}", TEXT),
         Spacer(0, 20),
-        *_paragraphs(f"{sheet.subject}\n\n", SUBJECT),
-        *_paragraphs(sheet.body, TEXT),
+        *paragraphs(f"{sheet.subject}\n\n", SUBJECT),
+        *paragraphs(sheet.body, TEXT),
     ]
+    return build(
+        story,
+        lambda canvas: footer(canvas, mark, f"Page {canvas.getPageNumber()}"),
+        title=sheet.subject,
+        author=sheet.agency,
+    )
+
+
+def letterhead(agency: str, address: str) -> list[Flowable]:
+    return [
+        *paragraphs(agency, AGENCY),
+        *paragraphs(address, SMALL),
+        HRFlowable(width="100%", thickness=0.5, color=GREY, spaceBefore=8, spaceAfter=20),
+    ]
+
+
+def footer(canvas: Canvas, left: str, right: str) -> None:
+    canvas.setFont(SMALL.fontName, SMALL.fontSize)
+    canvas.setFillColor(GREY)
+    canvas.drawString(INSET, MARGIN / 2, left)
+    canvas.drawRightString(A4[0] - INSET, MARGIN / 2, right)
+
+
+def build(story: list[Flowable], decorate: Callable[[Canvas], None], **properties: str) -> bytes:
+    """`decorate` draws in each page's margins. `properties` are the file's, such as its title."""
+
+    def on_page(canvas: Canvas, _: object) -> None:
+        decorate(canvas)
+
     file = io.BytesIO()
     document = SimpleDocTemplate(
         file,
@@ -86,16 +110,15 @@ def typeset(sheet: Sheet, mark: str) -> bytes:
         rightMargin=MARGIN,
         topMargin=MARGIN,
         bottomMargin=MARGIN,
-        title=sheet.subject,
-        author=sheet.agency,
         lang="en",
+        **properties,
     )
     with _fonts_in_use:
-        document.build(story, onFirstPage=footer, onLaterPages=footer)
+        document.build(story, onFirstPage=on_page, onLaterPages=on_page)
     return file.getvalue()
 
 
-def _paragraphs(text: str, style: ParagraphStyle) -> list[Flowable]:
+def paragraphs(text: str, style: ParagraphStyle) -> list[Flowable]:
     return [
         Paragraph(escape(line, quote=False), style) if line.strip() else Spacer(0, 9)
         for line in text.splitlines()

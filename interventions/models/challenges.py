@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
 from django.utils import timezone
 
 from complaints.models import Complaint, Respondent
@@ -15,9 +16,10 @@ from core.permissions import Actor, Can
 from core.validators import validate_past_date
 from interventions.models.courses import Intervention
 from practitioners.models import Practitioner
-from scoring.models import Counted, Pattern, Version
+from scoring.models import Counted, Pattern, Version, describe
 
-Rows = TypeVar("Rows", bound=models.QuerySet[Any])
+M = TypeVar("M", bound=models.Model)
+LAST_ID = 2**62
 
 
 class Answerable(models.Model):
@@ -54,24 +56,36 @@ class Correction(Answerable):
         return self.what
 
 
-def _wholly_in_sight(rows: Rows, actor: Actor) -> Rows:
-    """Latest first. These speak of a whole score, so any hidden case that has fed it hides them."""
-    rows = rows.order_by("-id")
-    if not actor.can(Can.VIEW_COMPLAINTS):
-        return rows.none()
-    hidden = Complaint.objects.hidden_from(actor)
-    now = Respondent.objects.counted().filter(complaint__in=hidden).practitioner_ids()
-    ever = Counted.objects.filter(practitioner=OuterRef("practitioner"), complaint__in=hidden)
-    return rows.exclude(
-        Q(practitioner__in=Practitioner.objects.in_conflict_with(actor))
-        | Q(practitioner__in=now)
-        | Q(Exists(ever))
-    )
-
-
-class DisputeQuerySet(models.QuerySet["Dispute"]):
+class AboutWholeScore(models.QuerySet[M]):
     def visible_to(self, actor: Actor) -> Self:
-        return _wholly_in_sight(self, actor)
+        """Latest first. These speak of a whole score, so any hidden case that fed it hides them."""
+        rows = self.order_by("-id")
+        if not actor.can(Can.VIEW_COMPLAINTS):
+            return rows.none()
+        hidden = Complaint.objects.hidden_from(actor)
+        now = Respondent.objects.counted().filter(complaint__in=hidden).practitioner_ids()
+        ever = Counted.objects.filter(practitioner=OuterRef("practitioner"), complaint__in=hidden)
+        return rows.exclude(
+            Q(practitioner__in=Practitioner.objects.in_conflict_with(actor))
+            | Q(practitioner__in=now)
+            | Q(Exists(ever))
+        )
+
+    def about(self, practitioner: Practitioner) -> Self:
+        """Under any record of the same person."""
+        records = Practitioner.objects.records_of([practitioner.scored_id])
+        return self.filter(practitioner__in=records)
+
+
+class DisputeQuerySet(AboutWholeScore["Dispute"]):
+    def unanswered_first(self) -> Self:
+        """Those that have waited longest, and then the latest of the answered."""
+        place = models.Case(
+            models.When(answered_at=None, then=models.F("id") - LAST_ID),
+            default=LAST_ID - models.F("id"),
+            output_field=models.BigIntegerField(),
+        )
+        return self.annotate(place=place).order_by("place")
 
     def holding(self, practitioner: Any) -> Self:
         """The unanswered ones, under any record of this person."""
@@ -97,10 +111,25 @@ class Dispute(Answerable):
     def __str__(self) -> str:
         return f"Dispute {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("dispute", args=[self.pk])
 
-class StatementQuerySet(models.QuerySet["Statement"]):
+    @property
+    def standing(self) -> str:
+        return {None: "Awaiting an answer", True: "Upheld", False: "Not upheld"}[self.upheld]
+
+
+class StatementQuerySet(AboutWholeScore["Statement"]):
     def visible_to(self, actor: Actor) -> Self:
-        return _wholly_in_sight(self, actor).defer("copy")
+        hidden = Statement.complaints.through.objects.filter(
+            statement=OuterRef("pk"), complaint__in=Complaint.objects.hidden_from(actor)
+        )
+        return super().visible_to(actor).exclude(Exists(hidden)).defer("copy")
+
+    def in_full(self) -> Self:
+        rows = self.select_related("practitioner", "pattern", "version", "issued_by")
+        complaints = Complaint.objects.only("reference").order_by("received", "id")
+        return rows.defer(None).prefetch_related(models.Prefetch("complaints", complaints))
 
 
 class Statement(models.Model):
@@ -118,3 +147,15 @@ class Statement(models.Model):
 
     def __str__(self) -> str:
         return f"Statement {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("statement", args=[self.pk])
+
+    @property
+    def file_name(self) -> str:
+        return f"statement-{self.pk}.pdf"
+
+    @property
+    def score_in_words(self) -> str:
+        receipt = self.version.receipt(self.pattern)
+        return describe(receipt.score, receipt.score_max, receipt.tier) if receipt else "not scored"

@@ -1,0 +1,80 @@
+"""A document with headings and tables, as plain data. Every string is text, and never markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    minor: bool = False
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Someone's own words, of any length, under a line that says whose."""
+
+    source: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Caution:
+    text: str
+
+
+@dataclass(frozen=True)
+class Figures:
+    """A few headline values side by side, each with its label."""
+
+    items: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Facts:
+    rows: Sequence[tuple[str, str]]
+
+
+class Column(NamedTuple):
+    name: str
+    share: int  # of the width, against the other columns'
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """A row cannot run over a page, so long text belongs in a `Quote`."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[str]]
+    ends_in_total: bool = False
+
+
+@dataclass(frozen=True)
+class NewPage:
+    pass
+
+
+Block = Heading | Text | Bullets | Quote | Caution | Figures | Facts | Table | NewPage
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    subtitle: str
+    blocks: Sequence[Block]
+    footer: str
+    stamp: str = ""  # at the head of every page
+    keywords: str = ""  # among the file's properties, where they are not compressed

@@ -1,0 +1,175 @@
+"""Lays a report out with ReportLab. Reach it through `pdf.py`, which loads it on first use."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import Any, assert_never
+
+from reportlab import platypus
+from reportlab.lib.colors import HexColor
+from reportlab.lib.enums import TA_RIGHT
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import CondPageBreak, Flowable, PageBreak, Paragraph
+
+from correspondence import report as parts
+from correspondence import typesetting
+from correspondence.sheet import one_line
+from correspondence.typesetting import BOLD, GREY, INSET, MARGIN, SMALL, TEXT, printable
+
+WIDTH = A4[0] - 2 * INSET
+NAVY, RULE, TINT = HexColor("#12283f"), HexColor("#c9d0da"), HexColor("#eef2f7")
+AMBER, AMBER_TINT, RED = HexColor("#7a4a00"), HexColor("#fff3d9"), HexColor("#a11d1d")
+QUOTE_INDENT = 12
+# A heading starts a new page unless this much is left, so that it never ends one.
+ROOM_FOR_A_SECTION = 110
+SPELT_OUT = (
+    "A character that this document's font lacks is given as its Unicode number, in square"
+    " brackets. The agency's record holds the original."
+)
+
+BODY = ParagraphStyle("body", TEXT, fontSize=9.5, leading=14, spaceAfter=6)
+NOTE = ParagraphStyle("note", SMALL, fontSize=8, leading=11.5, spaceAfter=4)
+STRONG = ParagraphStyle("strong", BODY, fontName=BOLD.fontName, textColor=NAVY)
+TITLE = ParagraphStyle("title", STRONG, fontSize=19, leading=24, spaceAfter=3)
+SUBTITLE = ParagraphStyle("subtitle", BODY, fontSize=10.5, textColor=GREY, spaceAfter=14)
+HEADING = ParagraphStyle("heading", STRONG, fontSize=12.5, leading=17, spaceBefore=14)
+MINOR = ParagraphStyle("minor", STRONG, fontSize=10, spaceBefore=8, spaceAfter=4)
+BULLET = ParagraphStyle(
+    "bullet", BODY, leftIndent=12, spaceAfter=3, bulletFontName=BODY.fontName, bulletFontSize=9.5
+)
+SOURCE = ParagraphStyle("source", SMALL, spaceBefore=4, spaceAfter=3)
+QUOTED = ParagraphStyle("quoted", BODY, leftIndent=QUOTE_INDENT, fontSize=9, leading=13)
+CELL = ParagraphStyle("cell", TEXT, fontSize=8.5, leading=11.5)
+LABEL = ParagraphStyle("label", CELL, textColor=GREY)
+HEAD = ParagraphStyle("head", CELL, fontName=BOLD.fontName, textColor=NAVY)
+FIGURE = ParagraphStyle("figure", STRONG, fontSize=17, leading=22)
+
+ALL = (0, 0), (-1, -1)
+RULED = ("LINEBELOW", *ALL, 0.4, RULE)
+
+
+class Quoted(Paragraph):  # type: ignore[misc]
+    def draw(self) -> None:
+        self.canv.setStrokeColor(RULE)
+        self.canv.setLineWidth(2)
+        self.canv.line(1, -QUOTED.spaceAfter + 1, 1, self.height + 1)
+        super().draw()
+
+
+def typeset(report: parts.Report, agency: str, address: str) -> bytes:
+    # The first pass finds out how many pages there are, for the second's footers.
+    counted = Layout(report, agency, address, pages=0)
+    counted.build()
+    return Layout(report, agency, address, pages=counted.last_page).build()
+
+
+class Layout:
+    def __init__(self, report: parts.Report, agency: str, address: str, pages: int) -> None:
+        self.report, self.agency, self.address, self.pages = report, agency, address, pages
+        self.last_page = 0
+        self.spelt_out = False
+
+    def build(self) -> bytes:
+        report = self.report
+        address = "\n".join(map(self.legible, self.address.splitlines()))
+        story = [
+            *typesetting.letterhead(self.legible(self.agency), address),
+            self.paragraph(report.title, TITLE),
+            self.paragraph(report.subtitle, SUBTITLE),
+            *(flowable for block in report.blocks for flowable in self.flow(block)),
+        ]
+        if self.spelt_out:
+            story.append(self.paragraph(SPELT_OUT, SOURCE))
+        return typesetting.build(
+            story, self.decorate, title=report.title, author=self.agency, keywords=report.keywords
+        )
+
+    def decorate(self, canvas: Canvas) -> None:
+        self.last_page = canvas.getPageNumber()
+        number = f"Page {self.last_page} of {self.pages}"
+        typesetting.footer(canvas, self.legible(self.report.footer), number)
+        canvas.setFont(BOLD.fontName, 10)
+        canvas.setFillColor(RED)
+        canvas.drawString(INSET, A4[1] - MARGIN * 0.7, self.legible(self.report.stamp))
+
+    def flow(self, block: parts.Block) -> Iterator[Flowable]:
+        match block:
+            case parts.Heading(text, minor):
+                yield CondPageBreak(ROOM_FOR_A_SECTION)
+                yield self.paragraph(text, MINOR if minor else HEADING)
+            case parts.Text(text, small):
+                yield from (self.paragraph(line, NOTE if small else BODY) for line in _lines(text))
+            case parts.Bullets(items):
+                yield from (Paragraph(self.markup(item), BULLET, "•") for item in items)
+            case parts.Quote(source, text):
+                yield CondPageBreak(ROOM_FOR_A_SECTION / 2)
+                yield self.paragraph(source, SOURCE)
+                yield from (Quoted(self.markup(line), QUOTED) for line in _lines(text))
+            case parts.Caution(text):
+                shading = [("BACKGROUND", *ALL, AMBER_TINT), ("LINEBEFORE", *ALL, 2.5, AMBER)]
+                yield _grid([[self.paragraph(text, BODY)]], [1], shading, padding=7)
+            case parts.Figures(items):
+                cells = [[self.paragraph(n, LABEL), self.paragraph(v, FIGURE)] for n, v in items]
+                yield _grid([cells], [1] * len(items), [("BACKGROUND", *ALL, TINT)], padding=10)
+            case parts.Facts(rows):
+                cells = [[self.paragraph(n, LABEL), self.paragraph(v, CELL)] for n, v in rows]
+                yield _grid(cells, [3, 7], [RULED])
+            case parts.Table():
+                yield self.table(block)
+            case parts.NewPage():
+                yield PageBreak()
+            case _:
+                assert_never(block)
+
+    def table(self, table: parts.Table) -> Flowable:
+        rows = [[column.name for column in table.columns], *table.rows]
+        strong = [0, len(rows) - 1] if table.ends_in_total else [0]
+        cells = [
+            [
+                self.paragraph(text, _aligned(HEAD if place in strong else CELL, column))
+                for text, column in zip(row, table.columns, strict=True)
+            ]
+            for place, row in enumerate(rows)
+        ]
+        shading = [("BACKGROUND", (0, place), (-1, place), TINT) for place in strong]
+        return _grid(cells, [column.share for column in table.columns], [RULED, *shading], heads=1)
+
+    def paragraph(self, text: str, style: ParagraphStyle) -> Paragraph:
+        return Paragraph(self.markup(text), style)
+
+    def markup(self, text: str) -> str:
+        return escape(self.legible(text), quote=False)
+
+    def legible(self, text: str) -> str:
+        text = one_line(text)
+        shown = "".join(each if printable(each) else f"[U+{ord(each):04X}]" for each in text)
+        self.spelt_out |= shown != text
+        return shown
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.splitlines() if line.strip()]
+
+
+def _aligned(style: ParagraphStyle, column: parts.Column) -> ParagraphStyle:
+    return ParagraphStyle("number", style, alignment=TA_RIGHT) if column.numeric else style
+
+
+def _grid(
+    cells: Sequence[Sequence[Any]],
+    shares: Sequence[int],
+    commands: Sequence[Any],
+    *,
+    padding: int = 4,
+    heads: int = 0,
+) -> Flowable:
+    paddings = [(f"{side}PADDING", *ALL, padding) for side in ["TOP", "BOTTOM", "LEFT", "RIGHT"]]
+    return platypus.Table(
+        cells,
+        colWidths=[WIDTH * share / sum(shares) for share in shares],
+        style=[("VALIGN", *ALL, "TOP"), *paddings, *commands],
+        repeatRows=heads,
+        spaceBefore=2,
+        spaceAfter=9,
+    )
