@@ -1,9 +1,7 @@
 from typing import Any
 
-from rest_framework import generics
-
 from core.api.serializers import RecordSerializer
-from core.api.views import ScopedView
+from core.api.views import AddView, EditView, ScopedView
 from core.permissions import Can
 from episodes import services
 from episodes.filters import EpisodeFilter
@@ -22,19 +20,15 @@ class EpisodeView(ScopedView[Episode]):
     lookup_field = "episode_id"
 
 
-class EpisodeList(EpisodeView, generics.ListCreateAPIView[Episode]):
+class EpisodeList(EpisodeView, AddView[Episode]):
     """Inpatient episodes, latest admission first."""
 
     permissions = {"GET": Can.VIEW_EPISODES, "POST": Can.CHANGE_EPISODES}
     filterset_class = EpisodeFilter
-
-    def perform_create(self, serializer: Any) -> None:
-        serializer.instance = services.add_episode(
-            actor=self.actor, values=serializer.validated_data
-        )
+    add = staticmethod(services.add_episode)
 
 
-class EpisodeDetail(EpisodeView, generics.RetrieveUpdateAPIView[Episode]):
+class EpisodeDetail(EpisodeView, EditView[Episode]):
     """One episode. PATCH records the discharge, and is rescored."""
 
     permissions = {"GET": Can.VIEW_EPISODES, "PATCH": Can.CHANGE_EPISODES}

@@ -34,7 +34,7 @@ def _implausible_creatinine(value: float | None, unit: str) -> str | None:
     if low <= value <= high:
         return None
     (other,) = PLAUSIBLE_CREATININE.keys() - {unit}
-    return f"{value:g} is implausible in {unit}. If it is in {other}, say so in creatinine_unit."
+    return f"{value:g} is implausible in {unit}. If it is in {other}, change the creatinine unit."
 
 
 def _measurement(label: str, help_text: str = "") -> "models.FloatField[Any, float | None]":
@@ -104,7 +104,10 @@ class Episode(Record):
             between("pccl", 0, HIGHEST_PCCL),
             *(between(name, 0) for name in MEASUREMENTS),
         ]
-        indexes = [models.Index(name="episode_by_admission", fields=["admitted", "id"])]
+        indexes = [
+            models.Index(name="episode_by_admission", fields=["admitted", "id"]),
+            models.Index(name="episode_by_discharge", fields=["discharged", "ward"]),
+        ]
 
     def __str__(self) -> str:
         return f"Episode {self.episode_id}"
