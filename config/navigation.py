@@ -37,6 +37,7 @@ MENU = [
         "practitioners",
         ("/practitioners/", "/conflicts/"),
     ),
+    Item("Ward list", "clipboard-list", Can.VIEW_EPISODES, "wards", ("/wards/",)),
     Item("Episodes", "bed", Can.VIEW_EPISODES, "episodes", ("/episodes/",)),
     Item("Scorecards", "calculator", Can.USE_FOREWARN, "scorecards", ("/scorecards/",)),
     Item("Audit trail", "scroll-text", Can.VIEW_AUDIT, "audit", ("/audit/",)),
@@ -48,7 +49,7 @@ MENU = [
 
 STARTS = [
     (Can.DECIDE_PRACTITIONER_FLAGS, "queues"),
-    (Can.DECIDE_EPISODE_FLAGS, "queues"),
+    (Can.CHANGE_EPISODES, "wards"),
     (Can.WORK_COMPLAINTS, "complaints"),
     (Can.VIEW_AUDIT, "audit"),
 ]

@@ -25,6 +25,7 @@ urlpatterns = [
     path("", include("complaints.urls")),
     path("", include("episodes.urls")),
     path("", include("interventions.urls")),
+    path("", include("interventions.wards.urls")),
     path("", include("audit.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", api_browser, name="api-docs"),

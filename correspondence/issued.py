@@ -56,6 +56,9 @@ class Issued(models.Model):
         ]
         indexes = [models.Index(name="%(class)s_by_delivery", fields=["delivery"])]
 
+    def get_absolute_url(self) -> str:
+        raise NotImplementedError
+
     @property
     def issued_at(self) -> datetime:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Where an intervention stands, and what a given person can do next. Pages and the API show this."""
+"""Where an intervention stands, and what a given person can do next."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from interventions.api import batches as batches_api
 from interventions.api import courses as courses_api
@@ -25,7 +25,7 @@ pages = [
     path("intervention-letters/<int:pk>/", include(letters.issued.routes("missive"))),
 ]
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("queues/", flags_api.QueueList.as_view()),
     path("flags/", flags_api.FlagList.as_view()),
     path("flags/<int:pk>/", flags_api.FlagDetail.as_view()),

@@ -30,7 +30,7 @@ FOR_A_SUPERVISOR = [
     State.EVIDENCE_IN,
     State.REPLIED,
 ]
-_WRITING = {State.DRAFTING: "Approve the letter", State.SENDING: "Send it"}
+_WRITING: dict[str, str] = {State.DRAFTING: "Approve the letter", State.SENDING: "Send it"}
 # Each kind's stages in order, when nothing goes back.
 COURSES: dict[str, dict[str, str]] = {
     REVIEW: {State.REVIEWING: "Record a finding"},

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.models import User
-from core.api.views import EditView, ScopedView
+from core.api.views import AddView, EditView, ScopedView
 from core.permissions import Can
 from practitioners import serializers, services
 from practitioners.filters import ConflictFilter, PractitionerFilter
@@ -24,16 +24,12 @@ class PractitionerView(ScopedView[Practitioner]):
     lookup_field = "registration_number"
 
 
-class PractitionerList(PractitionerView, generics.ListCreateAPIView[Practitioner]):
+class PractitionerList(PractitionerView, AddView[Practitioner]):
     """The register."""
 
     permissions = {"GET": Can.VIEW_REGISTER, "POST": Can.CHANGE_REGISTER}
     filterset_class = PractitionerFilter
-
-    def perform_create(self, serializer: Any) -> None:
-        serializer.instance = services.add_practitioner(
-            actor=self.actor, values=serializer.validated_data
-        )
+    add = staticmethod(services.add_practitioner)
 
 
 class PractitionerDetail(PractitionerView, EditView[Practitioner]):

@@ -19,7 +19,7 @@ document.addEventListener("keydown", (event) => {
 
 // Asks before a button in one form throws away a note that was typed in another.
 document.addEventListener("submit", (event) => {
-  const unsent = [...document.querySelectorAll("textarea")].some(
+  const unsent = [...document.querySelectorAll("textarea, .one-value input")].some(
     (box) => box.form !== event.target && box.value !== box.defaultValue,
   );
   if (unsent && !confirm("What you typed on this page has not been saved. Go on without it?")) {

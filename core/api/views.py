@@ -1,11 +1,12 @@
 import hashlib
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.utils.http import parse_etags, quote_etag
 from rest_framework import status
-from rest_framework.generics import GenericAPIView, RetrieveUpdateAPIView
+from rest_framework.generics import GenericAPIView, ListCreateAPIView, RetrieveUpdateAPIView
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -29,6 +30,15 @@ class ScopedView(GenericAPIView[M]):
         rows: Any = super().get_queryset()
         visible: QuerySet[M] = rows.visible_to(self.actor)
         return visible
+
+
+class AddView(ScopedView[M], ListCreateAPIView[M]):
+    """A list whose POST goes to `add`, a service that takes the actor and the values."""
+
+    add: Callable[..., M]
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = self.add(actor=self.actor, values=serializer.validated_data)
 
 
 class EditView(ScopedView[M], RetrieveUpdateAPIView[M]):

@@ -65,7 +65,9 @@ class Intervention(AboutSubject):
     tier = models.CharField(max_length=20, choices=TIERS, help_text="Which kind it is.")
     state = models.CharField(max_length=20, choices=State)
     # The one that started it, and any that joined it while it was live.
-    decisions = models.ManyToManyField(Decision, related_name="interventions")
+    decisions: "models.ManyToManyField[Decision, Any]" = models.ManyToManyField(
+        Decision, related_name="interventions"
+    )
     started_by = _staff()
     started_at = models.DateTimeField(default=timezone.now)
     owner = _staff(null=True, blank=True)

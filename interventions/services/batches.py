@@ -99,7 +99,7 @@ def run(batch_id: int) -> None:
 
 
 def _carry_out(item: BatchItem) -> None:
-    """Each stage is a service with a transaction of its own, so a refusal keeps what went before."""
+    """Each stage has a transaction of its own, so a refusal keeps what went before it."""
     try:
         item.intervention = _accept(item)
         item.letter = _write(item.batch, locked(item.batch.asked_by, item.intervention.pk))

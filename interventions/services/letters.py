@@ -60,8 +60,10 @@ def save_draft(*, actor: User, intervention_id: int, revision: int, **given: str
     draft = draft_for(actor, intervention)
     require_seen(intervention, revision)
     preview_letter(actor=actor, draft=draft, **given)
-    if changes := save(intervention, {f"draft_{name}": text for name, text in given.items()}):
-        record_step(actor, intervention, "draft", "Draft of the letter saved", detail=changes)
+    if (wording := draft.wording | given) != draft.wording:
+        intervention.draft_subject, intervention.draft_body = wording["subject"], wording["body"]
+        intervention.save(update_fields=["draft_subject", "draft_body"])
+        record_step(actor, intervention, "draft", "Draft of the letter saved", detail=wording)
     return intervention
 
 

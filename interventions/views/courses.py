@@ -56,12 +56,14 @@ def step(request: HttpRequest, pk: int, action: str) -> HttpResponse:
         raise Http404
     require(actor, move.permission(intervention.kind))
     posted = request.method == "POST"
-    if not posted and (problem := out_of_turn(intervention, move)):
+    if (problem := out_of_turn(intervention, move)) and not posted:
         messages.error(request, problem)
         return redirect(intervention)
     given: Any = (request.POST, request.FILES) if posted else ()
     form = StepForm(*given, intervention=intervention, move=move)
-    about = {"actor": actor, "intervention_id": pk, "action": action}
+    if problem:
+        form.add_error(None, problem)
+    about: dict[str, Any] = {"actor": actor, "intervention_id": pk, "action": action}
     if done := attempt(form, lambda: courses.take_step(**about, **form.cleaned_data)):
         messages.success(request, f"That is recorded. Now: {done.stage.lower()}.")
         return redirect(done)

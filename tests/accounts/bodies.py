@@ -1,6 +1,7 @@
 """A valid body for each request in the table. Braces take a record's id."""
 
 REASON = {"reason": "As discussed."}
+ADMISSION = {"episode_id": "E2", "patient_id": "P2", "admitted": "2024-01-02"}
 WORDING = {"subject": "Your complaint", "body": "We have it."}
 
 BODIES = {
@@ -60,7 +61,10 @@ BODIES = {
     "issuing": {"issue": "pdf", **WORDING},
     "letter": {"complaint": "C1", "template": "notice", "practitioner": "D1"},
     "posting": {"on": "{today}"},
-    "admission": {"episode_id": "E2", "patient_id": "P2", "admitted": "2024-01-02"},
+    "admission": ADMISSION,
+    "stay": {**ADMISSION, "creatinine_unit": "umol/L"},
+    "discharge": {"discharged": "{today}", "destination": "home", "creatinine_unit": "umol/L"},
+    "judgement": {"judged_complex": "true"},
     "decision": {"revision": 1, "outcome": "accepted", **REASON},
 }
 

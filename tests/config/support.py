@@ -5,16 +5,21 @@ import json
 import re
 import socket
 from contextlib import contextmanager
+from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 from django.apps import apps
 from django.urls import URLResolver, get_resolver
 
 from audit.models import Detail, Event, Verb
-from tests.correspondence.conftest import Mailbox
 
 NOT_RECORDS = {"auth", "contenttypes", "sessions"}
-READS = [Verb.COMPLAINT_VIEWED, Verb.NARRATIVES_LISTED, Verb.FILE_DOWNLOADED]
+READS = [
+    Verb.COMPLAINT_VIEWED,
+    Verb.NARRATIVES_LISTED,
+    Verb.FILE_DOWNLOADED,
+    Verb.INTERVENTION_VIEWED,
+]
 SENDER = "Health Commission <office@example.org>"
 
 
@@ -39,6 +44,21 @@ def nothing_written(*, but_views=False):
     yield
     changed = [table for table, rows in _stored(but_views).items() if rows != before[table]]
     assert not changed, f"Written: {changed}"
+
+
+class Mailbox:
+    """`answer` is what the server says to a message. With None, it keeps it and hangs up."""
+
+    def __init__(self):
+        self.messages, self.recipients, self.answer = [], [], "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.answer in {"250 OK", None}:
+            self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
+            self.recipients += envelope.rcpt_tos
+        if self.answer is None:
+            server.transport.close()
+        return self.answer or "250 OK"
 
 
 @contextmanager

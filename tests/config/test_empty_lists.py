@@ -14,7 +14,7 @@ QUEUES = ["review", "letter", "cme", "referral", "follow_up"]
 # Every other page that needs no record is a list.
 NOT_LISTS = {
     *("", "healthz", "sign-in/", "sign-out/", "disabled/", "password/", "settings/"),
-    *("notices/digest/", "practitioners/add/", "complaints/lodge/"),
+    *("notices/digest/", "practitioners/add/", "episodes/add/", "complaints/lodge/"),
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),
 }
 NEVER_EMPTY = {"scorecards/", "letter-templates/", "audit/"}

@@ -7,6 +7,7 @@ from tests.config.records import page_addresses
 NOT_PAGES = {
     # Redirects, files and answers for programs.
     *("", "healthz", "notices/<int:pk>/", "attachments/<int:pk>/"),
+    "episodes/<int:pk>/judgement/",
     *(f"letters/<int:pk>/{part}/" for part in ["pdf", "email", "progress"]),
     *(f"{kind}/<int:pk>/rescore/" for kind in ["practitioners", "episodes"]),
     # Parts of the lodging page, which the officer's day checks in place.
