@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,9 +11,11 @@ from complaints.models.casework import LODGED
 from complaints.models.respondent import with_practitioners
 from core.api.views import ScopedView
 from core.permissions import Can
+from core.validators import validate_past_date
 from episodes.models import Episode
 from practitioners.models import Practitioner
 from scoring.engine.card import Kind, Provenance
+from scoring.hindsight import Reason, look_back
 from scoring.models import Version
 from scoring.selectors import changes_during, score_sheet, score_sheets
 
@@ -86,6 +89,43 @@ class EpisodeScores(Scores):
     permissions = {"GET": Can.VIEW_EPISODES}
     queryset = Episode.objects.all()
     lookup_field = "episode_id"
+
+
+class DaySerializer(serializers.Serializer[Any]):
+    day = serializers.DateField(validators=[validate_past_date])
+
+
+class DifferenceSerializer(serializers.Serializer[Any]):
+    reason = serializers.ChoiceField([reason.value for reason in Reason])
+    text = serializers.CharField()
+    complaints = serializers.ListField(child=serializers.CharField(), help_text="References.")
+
+
+class HindsightSerializer(serializers.Serializer[Any]):
+    day = serializers.DateField()
+    withheld = serializers.BooleanField(help_text="A restricted case feeds the score, or once did.")
+    first_scored = serializers.DateField(
+        allow_null=True, help_text="Set if Forewarn first scored the record after `day`."
+    )
+    then = ScoreSerializer(many=True, help_text="As stored, by the versions then in force.")
+    now = ScoreSerializer(many=True, help_text="By today's records and today's versions.")
+    differences = DifferenceSerializer(many=True)
+
+
+class PastScores(ScopedView[Practitioner]):
+    """A practitioner's scores on a day: as they were known then, and as they are known now."""
+
+    permissions = {"GET": Can.VIEW_REGISTER}
+    queryset = Practitioner.objects.all()
+    serializer_class = HindsightSerializer
+    lookup_field = "registration_number"
+
+    @extend_schema(parameters=[DaySerializer])
+    def get(self, request: Request, **kwargs: Any) -> Response:
+        practitioner, asked = self.get_object(), DaySerializer(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        past = look_back(self.actor, practitioner, asked.validated_data["day"])
+        return Response(HindsightSerializer(past).data)
 
 
 class ChangeSerializer(serializers.Serializer[Any]):

@@ -3,13 +3,13 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from django.db.models import Func
+from django.db.models import Func, QuerySet
 from django.utils import timezone
 
 from complaints.models import Respondent
@@ -17,7 +17,7 @@ from complaints.vocabulary import UNKNOWN_ISSUE
 from core import bulk
 from core.fields import SEPARATOR
 from scoring.engine import tiers
-from scoring.engine.calendar import Days, Integers
+from scoring.engine.calendar import Days, Integers, Mask
 from scoring.engine.card import Kind
 from scoring.engine.columns import Column, Facts
 from scoring.engine.episodes import EPISODE_FIELDS, EpisodeTimeline
@@ -25,11 +25,12 @@ from scoring.engine.points import Scores, score
 from scoring.engine.practitioners import PROFILE_FIELDS, REGISTER_FIELDS, PractitionerTimeline
 from scoring.engine.timeline import Timeline
 from scoring.models import Version
-from scoring.subjects import TABLES, merges
+from scoring.subjects import TABLES, leading_card, merges
 
 RESULT_FIELDS = ["score", "score_max", "tier", "may_reach"]
 Result = tuple[int, int, str, str]
 Row = tuple[Any, ...]
+Columns = dict[str, list[Any]]
 
 _PROFILE = Func(*PROFILE_FIELDS, template="%(expressions)s", arg_joiner=" || ',' || ")
 
@@ -63,6 +64,14 @@ class Calculation:
     @cached_property
     def pattern_rows(self) -> list[tuple[Any, ...]]:
         return list(self.patterns.rows())
+
+    @cached_property
+    def leads(self) -> dict[Version, Mask]:
+        """For each version, the patterns for which it leads."""
+        unknown = Column(np.zeros(len(self.patterns), np.int64), [None])
+        professions = self.patterns.columns.get("profession", unknown)
+        slugs = np.array([leading_card(self.kind, each) for each in professions.values], object)
+        return {v: (slugs == v.card.slug)[professions.codes] for v in self.scores}
 
     def facts_json(self, pattern: int) -> str:
         return json.dumps(dict(zip(self.patterns.columns, self.pattern_rows[pattern], strict=True)))
@@ -100,29 +109,64 @@ def calculate(
     With `lock`, all else is read after the subjects are locked. Of two rescores of one subject,
     the one that writes last has therefore also read last.
     """
-    subjects = TABLES[kind].model.objects.filter(pk__among=ids).order_by("pk")
-    if lock:
-        subjects = subjects.select_for_update(no_key=True)
-    if kind is Kind.PRACTITIONER:
-        records = bulk.read_columns(subjects.annotate(profile=_PROFILE), REGISTER_FIELDS)
-    else:
-        records = bulk.read_columns(subjects, EPISODE_FIELDS)
+    records = read_records(kind, ids, lock=lock)
     on = on or timezone.localdate()
-    as_of = np.datetime64(on) if days is None else days
-    merged_into = merges(ids) if kind is Kind.PRACTITIONER else {}
-    timeline = (
-        PractitionerTimeline(records, _complaints(ids, merged_into), as_of, list(merged_into))
-        if kind is Kind.PRACTITIONER
-        else EpisodeTimeline(records, as_of)
-    )
-    versions = versions or list(Version.objects.active().filter(scorecard__kind=kind))
+    timeline = records.timeline(np.datetime64(on) if days is None else days)
+    versions = versions or active_versions(kind)
     names = {name for version in versions for name in version.card.facts}
     patterns, pattern_of = timeline.facts(names).patterns()
     scores = {version: score(version.card, patterns) for version in versions}
-    return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores, merged_into)
+    return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores, records.merged_into)
 
 
-def _complaints(ids: Collection[int], merged_into: dict[int, int]) -> dict[str, list[Any]]:
+def active_versions(kind: Kind) -> list[Version]:
+    return list(Version.objects.active().filter(scorecard__kind=kind))
+
+
+@dataclass(frozen=True)
+class EpisodeRecords:
+    rows: Columns
+    merged_into: dict[int, int]
+
+    def timeline(self, on: Days | np.datetime64) -> EpisodeTimeline:
+        return EpisodeTimeline(self.rows, on)
+
+
+@dataclass(frozen=True)
+class PractitionerRecords:
+    rows: Columns
+    complaints: Columns
+    merged_into: dict[int, int]
+
+    @classmethod
+    def read(cls, ids: Collection[int], *, lock: bool = False) -> Self:
+        register = _subjects(Kind.PRACTITIONER, ids, lock=lock).annotate(profile=_PROFILE)
+        rows, merged_into = bulk.read_columns(register, REGISTER_FIELDS), merges(ids)
+        return cls(rows, _complaints(ids, merged_into), merged_into)
+
+    def timeline(self, on: Days | np.datetime64) -> PractitionerTimeline:
+        return PractitionerTimeline(self.rows, self.complaints, on, list(self.merged_into))
+
+    def through(self, days: Days) -> PractitionerTimeline:
+        """One practitioner's records, with a row for each of these days."""
+        repeated = {name: [value] * len(days) for name, (value,) in self.rows.items()}
+        return replace(self, rows=repeated).timeline(days)
+
+
+def read_records(
+    kind: Kind, ids: Collection[int], *, lock: bool
+) -> PractitionerRecords | EpisodeRecords:
+    if kind is Kind.PRACTITIONER:
+        return PractitionerRecords.read(ids, lock=lock)
+    return EpisodeRecords(bulk.read_columns(_subjects(kind, ids, lock=lock), EPISODE_FIELDS), {})
+
+
+def _subjects(kind: Kind, ids: Collection[int], *, lock: bool) -> QuerySet[Any]:
+    subjects = TABLES[kind].model.objects.filter(pk__among=ids).order_by("pk")
+    return subjects.select_for_update(no_key=True) if lock else subjects
+
+
+def _complaints(ids: Collection[int], merged_into: dict[int, int]) -> Columns:
     # With the merges already read, no join to the register is needed, which PostgreSQL would scan.
     counted = Respondent.objects.counted().order_by()
     fields = ["complaint", "practitioner", "complaint__received", "issues"]

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from django.utils import timezone
 
+from scoring.engine.card import Kind
 from scoring.models import Activation, Cause, Pattern, Points, Snapshot, Version
 
 
@@ -21,6 +22,11 @@ class Moment:
     @property
     def points(self) -> dict[int, Points]:
         return {points.version_id: points for points in self.pattern.points.all()}
+
+
+def activations_of(kind: Kind) -> list[Activation]:
+    activations = Activation.objects.filter(version__scorecard__kind=kind)
+    return list(activations.select_related("version").order_by("pk"))
 
 
 def moments(snapshots: Sequence[Snapshot], activations: Sequence[Activation]) -> Iterator[Moment]:

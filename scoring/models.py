@@ -7,6 +7,7 @@ each pattern, and a subject's history needs only one narrow row for each change.
 import hashlib
 import json
 from collections.abc import Collection
+from datetime import date
 from functools import lru_cache
 from typing import ClassVar, Self
 
@@ -20,8 +21,9 @@ from core.permissions import Actor, Can
 from episodes.models import Episode
 from practitioners.models import Practitioner
 from scoring.engine.card import Card, Kind
+from scoring.engine.demographics import Counterfactual, counterfactuals, label
 from scoring.engine.receipt import Receipt, receipt, span
-from scoring.engine.tiers import TIERS
+from scoring.engine.tiers import BY_RANK, TIERS
 from scoring.subjects import key_of
 
 
@@ -61,6 +63,11 @@ def _receipt(document: str, facts: str) -> Receipt | None:
     return receipt(_parse(document), json.loads(facts))
 
 
+@lru_cache(maxsize=4096)
+def _counterfactuals(document: str, facts: str) -> tuple[Counterfactual, ...]:
+    return counterfactuals(_parse(document), json.loads(facts))
+
+
 class VersionQuerySet(models.QuerySet["Version"]):
     def visible_to(self, actor: Actor) -> Self:
         """The rules in force are no secret from anyone who works under them."""
@@ -94,6 +101,14 @@ class Version(models.Model):
 
     def receipt(self, pattern: "Pattern") -> Receipt | None:
         return _receipt(self.document, pattern.facts)
+
+    def counterfactuals(self, pattern: "Pattern") -> tuple[Counterfactual, ...]:
+        """How another sex, age or country of training would lower the tier. Part of a receipt."""
+        return _counterfactuals(self.document, pattern.facts)
+
+    def rests_on(self, pattern: "Pattern") -> str:
+        """The same as a label for a list, such as "Tier rests on sex", or blank."""
+        return label(self.counterfactuals(pattern))
 
 
 class Activation(models.Model):
@@ -251,6 +266,75 @@ class Counted(models.Model):
 
     def __str__(self) -> str:
         return f"Counted complaint {self.pk}"
+
+
+class Crossing(AboutSubject):
+    """A subject whose leading card reaches a tier only at its high end. Rescores keep the list."""
+
+    version = models.ForeignKey(Version, models.PROTECT, db_index=False, related_name="+")
+    pattern = models.ForeignKey(Pattern, models.PROTECT, db_index=False, related_name="+")
+    rank = models.SmallIntegerField(help_text="Of the tier that it may reach.")
+    lacks_input = models.BooleanField()
+    lacks_figure = models.BooleanField()
+    # Copied from a stay, so that one index finds the recent ones. Otherwise the last day of all.
+    discharged = models.DateField(default=date.max)
+
+    class Meta(AboutSubject.Meta):
+        indexes = [
+            *AboutSubject.Meta.indexes,
+            models.Index(
+                name="crossing_by_rank",
+                fields=["rank", "practitioner"],
+                condition=Q(practitioner__isnull=False),
+            ),
+            models.Index(
+                name="crossing_by_discharge",
+                fields=["discharged", "episode"],
+                condition=Q(episode__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Crossing {self.pk}"
+
+    @property
+    def may_reach(self) -> str:
+        return BY_RANK[self.rank]
+
+    @property
+    def receipt(self) -> Receipt | None:
+        return self.version.receipt(self.pattern)
+
+
+class Census(models.Model):
+    """How many complaints the registered practitioners of each profession and specialty had."""
+
+    at = models.DateTimeField(default=timezone.now)
+    last_run_id = models.BigIntegerField()
+    # By group, then by period: how many people had no complaint, one, two, and so on.
+    groups = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Census {self.pk}"
+
+
+class CensusEntry(models.Model):
+    """A complaint in a census, so that it can be taken out for someone who may not see it."""
+
+    census = models.ForeignKey(Census, models.CASCADE, db_index=False, related_name="entries")
+    group = models.CharField(max_length=61)
+    practitioner = models.ForeignKey(Practitioner, models.CASCADE, db_index=False, related_name="+")
+    complaint = models.ForeignKey(Complaint, models.CASCADE, db_index=False, related_name="+")
+    recent = models.BooleanField()
+
+    class Meta:
+        indexes = [
+            models.Index(name="census_by_practitioner", fields=["practitioner"]),
+            models.Index(name="census_by_complaint", fields=["complaint"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Census entry {self.pk}"
 
 
 class PendingQuerySet(models.QuerySet["Pending"]):

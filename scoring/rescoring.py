@@ -12,7 +12,7 @@ from audit import services as audit
 from audit.models import About, Verb
 from core import bulk
 from core.permissions import SYSTEM
-from scoring import subjects
+from scoring import crossings, subjects
 from scoring.calculation import RESULT_FIELDS, Calculation, calculate
 from scoring.engine.calendar import Integers
 from scoring.engine.card import Kind
@@ -78,6 +78,7 @@ class Rescorer:
                 counted = calculation.timeline.counted(changed)
                 bulk.insert(Counted, ["practitioner", "complaint"], counted, skip_existing=True)
             _audit(calculation, np.flatnonzero(changed), patterns, cause)
+        crossings.store(calculation, pattern_ids)
         rescored.send(Rescorer, calculation=calculation, pattern_ids=pattern_ids, cause=cause)
         return int(changed.sum())
 

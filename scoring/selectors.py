@@ -14,10 +14,11 @@ from django.utils import timezone
 from complaints.models import Complaint, Respondent
 from core.permissions import Actor, require
 from practitioners.models import Practitioner
+from scoring.calculation import PractitionerRecords
 from scoring.engine.card import Kind
 from scoring.engine.receipt import Receipt, moves
-from scoring.history import Moment, moments
-from scoring.models import Activation, Counted, Pending, Points, Snapshot, Version
+from scoring.history import Moment, activations_of, moments
+from scoring.models import Counted, Pending, Points, Snapshot, Version
 from scoring.subjects import TABLES, Subject, kind_of, leading_card
 
 SNAPSHOTS_SHOWN = 25
@@ -54,6 +55,15 @@ class ScoreSheet:
     def scores(self) -> list[Score]:
         """As they stand, the leading card first."""
         return self._scores(self.moments[-1]) if self.moments else []
+
+    @property
+    def leading(self) -> Score | None:
+        return next((score for score in self.scores if score.leads), None)
+
+    @cached_property
+    def records(self) -> PractitionerRecords:
+        """A practitioner's, as they are today, hidden cases and all. Heed what is withheld."""
+        return PractitionerRecords.read([self.subject_id])
 
     @cached_property
     def history(self) -> list[Change]:
@@ -97,8 +107,7 @@ def score_sheets(actor: Actor, kind: Kind, ids: list[int]) -> dict[int, ScoreShe
     # Asked before the scores are read, so that old ones are never shown as up to date.
     owed = Pending.objects.waiting(kind, min(ids), max(ids))
     snapshots = _recent_snapshots(kind, ids)
-    activations = Activation.objects.filter(version__scorecard__kind=kind).select_related("version")
-    in_order, today = list(activations.order_by("pk")), timezone.localdate()
+    in_order, today = activations_of(kind), timezone.localdate()
     return {
         pk: ScoreSheet(
             kind,

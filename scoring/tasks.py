@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from core import doorbell
-from scoring import services
+from scoring import census, services
 from scoring.models import Pending, Snapshot
 
 LONG_JOB_FROM = 1_000
@@ -29,6 +29,12 @@ def nightly_pass() -> None:
 
 
 @shared_task
+def count_peers() -> None:
+    if census.is_due():
+        census.take()
+
+
+@shared_task
 def sweep(*, however_new: bool = False) -> None:
     """Ring again for whatever a lost message or a dead worker left, and start each night's pass."""
     owed, now = Pending.objects.order_by("pk"), timezone.now()
@@ -38,6 +44,8 @@ def sweep(*, however_new: bool = False) -> None:
         ring(pending)
     if Snapshot.objects.due().exists():
         nightly_pass.apply_async(queue=settings.JOBS_QUEUE)
+    if census.is_due():
+        count_peers.apply_async(queue=settings.JOBS_QUEUE)
 
 
 @worker_ready.connect

@@ -6,7 +6,10 @@ from django.shortcuts import get_object_or_404, render
 from django_htmx.http import trigger_client_event
 
 from core.permissions import Can, actor_of, allow
+from practitioners.models import Practitioner
 from scoring.engine.card import PROVENANCES, Kind
+from scoring.forms import DayForm
+from scoring.hindsight import look_back
 from scoring.models import Version
 from scoring.selectors import score_sheet
 from scoring.subjects import TABLES
@@ -23,6 +26,15 @@ def scorecard(request: HttpRequest, slug: str) -> HttpResponse:
     version = get_object_or_404(Version.objects.visible_to(actor_of(request)), scorecard__slug=slug)
     context = {"version": version, "card": version.card, "provenances": PROVENANCES}
     return render(request, "scoring/scorecard.html", context)
+
+
+@allow(Can.VIEW_REGISTER)
+def past_score(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, form = actor_of(request), DayForm(request.GET or None)
+    practitioner = get_object_or_404(Practitioner.objects.visible_to(actor), pk=pk)
+    past = look_back(actor, practitioner, form.cleaned_data["day"]) if form.is_valid() else None
+    context = {"practitioner": practitioner, "form": form, "past": past}
+    return render(request, "scoring/past.html", context)
 
 
 @allow(Can.USE_FOREWARN)

@@ -47,6 +47,10 @@ class Column:
         return cells
 
     @cached_property
+    def missing(self) -> Mask:
+        return np.array([value is None for value in self.values], bool)[self.codes]
+
+    @cached_property
     def members(self) -> frozenset[str]:
         """Every code in a column of lists."""
         return frozenset(code for value in self.values if value for code in value)

@@ -1,8 +1,9 @@
 """The facts about a practitioner on a day."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, yes_or_no
 PROFILE_FIELDS = ["profession", "specialty", "sex", "location", "training"]
 REGISTER_FIELDS = ["id", "profile", "birth_date", "registered_from", "registered_to"]
 LONGEST_WINDOW_YEARS = 20
+RECENT_YEARS = 2
 
 _ISSUE_BITS = {issue: 1 << place for place, issue in enumerate(ISSUES)}
 _DAYS_IN_A_KEY = 1 << 23
@@ -26,6 +28,13 @@ _DAYS_IN_A_KEY = 1 << 23
 def _key(practitioner: Integers, day: Days) -> Integers:
     """One number that sorts by practitioner and then by day."""
     return practitioner * _DAYS_IN_A_KEY + day.astype(np.int64)
+
+
+class CountedComplaint(NamedTuple):
+    pk: int
+    received: date
+    issues: list[str]  # the primary one first
+    recent: bool  # inside the window of `RECENT_YEARS`
 
 
 class PractitionerTimeline(Timeline):
@@ -62,6 +71,19 @@ class PractitionerTimeline(Timeline):
 
     def complaint_ids(self, row: int) -> frozenset[int]:
         return frozenset(self._complaint_ids[self._first[row] : self._end[row]].tolist())
+
+    def history(self, row: int) -> list[CountedComplaint]:
+        """The complaints that count on the row's day, earliest first."""
+        recent_from = int(self._window_start(RECENT_YEARS)[row])
+        return [
+            CountedComplaint(
+                int(self._complaint_ids[place]),
+                self._received[place].item(),
+                self._issues.values[self._issues.codes[place]].split(";"),
+                recent=place >= recent_from,
+            )
+            for place in range(self._first[row], self._end[row])
+        ]
 
     def counted(self, rows: Mask) -> Iterator[tuple[int, int]]:
         """The practitioner and the id of each complaint that counts for one of these rows."""

@@ -8,7 +8,8 @@ from typing import Any
 from scoring.engine import tiers
 from scoring.engine.card import ABSENT, Card, Factor, Level, Provenance, RiskBand, Threshold
 from scoring.engine.columns import Facts
-from scoring.engine.conditions import NO, YES, AboveCutoff, Includes, ask
+from scoring.engine.conditions import NO, YES, Includes, ask
+from scoring.engine.gaps import Gap, gaps
 from scoring.engine.points import FactorPoints, score
 from scoring.engine.timeline import Shape
 
@@ -21,8 +22,12 @@ class Line:
     points: int
     points_max: int
     provenance: Provenance | None  # None where the level is not known
-    unsettled_by: list[str]  # what would close the range
+    gaps: list[Gap]  # what would close the range
     absent: bool
+
+    @property
+    def unsettled_by(self) -> list[str]:
+        return [gap.text for gap in self.gaps]
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,11 @@ class Receipt:
 
     @property
     def unsettled_by(self) -> list[str]:
-        return list(dict.fromkeys(cause for line in self.lines for cause in line.unsettled_by))
+        return [gap.text for gap in self.gaps]
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return list(dict.fromkeys(gap for line in self.lines for gap in line.gaps))
 
 
 def receipt(card: Card, values: Mapping[str, Any]) -> Receipt | None:
@@ -59,7 +68,7 @@ def receipt(card: Card, values: Mapping[str, Any]) -> Receipt | None:
     outside = population is not None and ask(population.when, facts, card.cutoffs)[0] == NO
     return Receipt(
         lines=[
-            _line(card, factor, points, values)
+            _line(card, factor, points, facts, values)
             for factor, points in zip(card.factors, scores.factors, strict=True)
         ],
         score=total,
@@ -74,7 +83,9 @@ def receipt(card: Card, values: Mapping[str, Any]) -> Receipt | None:
     )
 
 
-def _line(card: Card, factor: Factor, points: FactorPoints, values: Mapping[str, Any]) -> Line:
+def _line(
+    card: Card, factor: Factor, points: FactorPoints, facts: Facts, values: Mapping[str, Any]
+) -> Line:
     levels = [
         level for level, open_ in zip(factor.outcomes, points.possible[:, 0], strict=True) if open_
     ]
@@ -87,24 +98,9 @@ def _line(card: Card, factor: Factor, points: FactorPoints, values: Mapping[str,
         points=low,
         points_max=high,
         provenance=known.provenance if known else None,
-        unsettled_by=_unsettled_by(card, factor, levels, values) if low < high else [],
+        gaps=[gap for gap, rows in gaps(card, factor, points, facts).items() if rows[0]],
         absent=known is ABSENT,
     )
-
-
-def _unsettled_by(
-    card: Card, factor: Factor, levels: list[Level], values: Mapping[str, Any]
-) -> list[str]:
-    if len(levels) == 1:
-        return [f"{factor.name}: no exact points are published for “{levels[0].label}”"]
-    causes = []
-    for name, test in {name: test for level in levels for name, test in level.when.items()}.items():
-        label = card.timeline.FACTS[name].label
-        if values[name] is None:
-            causes.append(f"{label}: not recorded")
-        if isinstance(test, AboveCutoff) and card.cutoffs.get(name) is None:
-            causes.append(f"{label}: this hospital's cut-off is not set")
-    return causes
 
 
 def _evidence(card: Card, factor: Factor, level: Level, values: Mapping[str, Any]) -> str:

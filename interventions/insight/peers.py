@@ -1,0 +1,90 @@
+"""A practitioner's complaints beside those of others in the same profession and specialty.
+
+The figures are those that the last census would have given without the cases hidden from the
+reader, so they say nothing of such a case, however small the group.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from complaints.models import Complaint
+from core.permissions import Actor
+from interventions.insight.issues import counted_today
+from practitioners.models import Practitioner
+from scoring.census import EVER, RECENT, group_of
+from scoring.models import Census, CensusEntry
+from scoring.selectors import ScoreSheet
+
+# In a smaller group, a percentage would mislead.
+FEWEST_PEERS = 10
+
+
+class Standing(NamedTuple):
+    complaints: int
+    more_than_percent: float  # rounded down
+    mean: float
+
+
+@dataclass(frozen=True)
+class Peers:
+    group: str
+    size: int
+    counted_at: datetime
+    recent: Standing | None = None
+    ever: Standing | None = None
+
+
+class _Entry(NamedTuple):
+    person: int
+    recent: bool
+    hidden: bool
+
+
+def peers_of(actor: Actor, practitioner: Practitioner, sheet: ScoreSheet) -> Peers | None:
+    """None if it is withheld, if the practitioner has no score, or before the first census."""
+    if sheet.withhold_receipts or not sheet.scores:
+        return None
+    census = Census.objects.order_by("pk").last()
+    if census is None:
+        return None
+    group = group_of(practitioner.profession, practitioner.specialty)
+    people = census.groups.get(group, {EVER: []})
+    size = sum(people[EVER])
+    if size < FEWEST_PEERS:
+        return Peers(practitioner.occupation, size, census.at)
+    entries, own = _entries(actor, census, group, practitioner.pk), counted_today(sheet)
+    recent_entries = [entry for entry in entries if entry.recent]
+    return Peers(
+        practitioner.occupation,
+        size,
+        census.at,
+        _standing(people[RECENT], recent_entries, practitioner.pk, sum(c.recent for c in own)),
+        _standing(people[EVER], entries, practitioner.pk, len(own)),
+    )
+
+
+def _entries(actor: Actor, census: Census, group: str, subject: int) -> list[_Entry]:
+    """All those of the subject, and of each peer who has a hidden case."""
+    hidden = Q(complaint__in=Complaint.objects.hidden_from(actor))
+    affected = CensusEntry.objects.filter(hidden, group=group).values("practitioner")
+    entries = census.entries.filter(
+        Q(practitioner__in=affected) | Q(practitioner=subject), group=group
+    )
+    rows = entries.annotate(hidden=hidden).values_list("practitioner", "recent", "hidden")
+    return [_Entry(*row) for row in rows]
+
+
+def _standing(people: list[int], entries: list[_Entry], subject: int, own: int) -> Standing:
+    had = Counter(dict(enumerate(people)))
+    seen = Counter(entry.person for entry in entries if not entry.hidden)
+    for person, count in Counter(entry.person for entry in entries).items():
+        had[count] -= 1
+        had[seen[person]] += 1
+    # A complaint since the census must not put the practitioner above themselves.
+    fewer = max(0, sum(n for count, n in had.items() if count < own) - (seen[subject] < own))
+    size, complaints = had.total(), sum(count * n for count, n in had.items())
+    return Standing(own, 1_000 * fewer // size / 10, round(complaints / size, 3))
