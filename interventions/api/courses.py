@@ -54,8 +54,8 @@ class MissiveSerializer(serializers.ModelSerializer[Missive]):
 
 class OfferSerializer(serializers.Serializer[Any]):
     action = serializers.CharField()
-    needs = serializers.ListField(source="move.needs.keys", child=serializers.CharField())
-    may_have = serializers.ListField(source="move.may_have.keys", child=serializers.CharField())
+    needs = serializers.ListField(source="move.needs", child=serializers.CharField())
+    may_have = serializers.ListField(source="move.may_have", child=serializers.CharField())
     obstacle = serializers.CharField(allow_null=True)
 
 
