@@ -54,7 +54,7 @@ def take() -> None:
                 people[group][period][values[period]] += len(members)
             entries += [
                 (group, int(timeline.ids[member]), complaint.pk, complaint.recent)
-                for member in (members if values[EVER] else ())
+                for member in (members.tolist() if values[EVER] else ())
                 for complaint in timeline.history(member)
             ]
     census.groups = {

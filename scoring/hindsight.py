@@ -67,7 +67,10 @@ def look_back(actor: Actor, practitioner: Practitioner, day: date) -> Hindsight:
     following = moments([snapshot], activations_of(Kind.PRACTITIONER))
     moment = [each for each in following if each.as_of <= day][-1]
     then = replace(sheet, moments=[moment], pending=False).scores
-    differences = [*_in_records(actor, sheet.records, moment, day), *_in_versions(then, now)]
+    differences = [
+        *_in_records(actor, sheet.records, moment, day),
+        *_in_versions(moment, calculation, then + now),
+    ]
     if differences and _was_overdue(snapshot, day):
         text = "The nightly pass had not yet brought the stored score up to that day."
         differences.insert(0, Difference(Reason.OVERDUE, text))
@@ -148,9 +151,13 @@ def _complaints(count: int) -> str:
     return f"{count} complaint{pluralize(count, ' was,s were')}"
 
 
-def _in_versions(then: list[Score], now: list[Score]) -> Iterator[Difference]:
-    today = {score.version.scorecard_id: score.version for score in now}
-    for score in then:
-        if (version := today.get(score.version.scorecard_id)) and version != score.version:
-            text = f"{score.version} was in force then, and version {version.number} is now."
-            yield Difference(Reason.VERSION, text)
+def _in_versions(
+    moment: Moment, calculation: Calculation, shown: list[Score]
+) -> Iterator[Difference]:
+    cards = {score.version.scorecard_id for score in shown}
+    then = {version.scorecard_id: version for version in moment.versions}
+    for version in calculation.scores:
+        old = then.get(version.scorecard_id)
+        if version.scorecard_id in cards and old != version:
+            before = f"Version {old.number} was" if old else "No version of it was"
+            yield Difference(Reason.VERSION, f"{version} is in force now. {before} then.")

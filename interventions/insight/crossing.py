@@ -19,7 +19,10 @@ from scoring.models import Crossing
 from scoring.subjects import TABLES
 
 SUBJECTS = {Kind.PRACTITIONER: "Practitioners", Kind.EPISODE: "Stays"}
-LACKS = {Lack.INPUT: "A missing input", Lack.FIGURE: "An unpublished cell or cut-off"}
+LACKS: dict[str, str] = {
+    Lack.INPUT: "A missing input",
+    Lack.FIGURE: "An unpublished cell or cut-off",
+}
 
 
 class CrossingFilter(forms.Form):

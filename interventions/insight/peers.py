@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from complaints.models import Complaint
 from core.permissions import Actor
 from interventions.insight.issues import counted_today
@@ -69,13 +67,19 @@ def peers_of(actor: Actor, practitioner: Practitioner, sheet: ScoreSheet) -> Pee
 
 def _entries(actor: Actor, census: Census, group: str, subject: int) -> list[_Entry]:
     """All those of the subject, and of each peer who has a hidden case."""
-    hidden = Q(complaint__in=Complaint.objects.hidden_from(actor))
-    affected = CensusEntry.objects.filter(hidden, group=group).values("practitioner")
-    entries = census.entries.filter(
-        Q(practitioner__in=affected) | Q(practitioner=subject), group=group
-    )
-    rows = entries.annotate(hidden=hidden).values_list("practitioner", "recent", "hidden")
-    return [_Entry(*row) for row in rows]
+    # Two plain look-ups: as one, on a new census's statistics, PostgreSQL reads the whole group.
+    unseen = CensusEntry.objects.filter(complaint__in=Complaint.objects.hidden_from(actor))
+    hidden = {
+        (person, complaint)
+        for person, complaint, theirs in unseen.values_list("practitioner", "complaint", "group")
+        if theirs == group
+    }
+    people = {subject, *(person for person, _ in hidden)}
+    entries = census.entries.filter(practitioner__among=people, group=group)
+    return [
+        _Entry(person, recent, hidden=(person, complaint) in hidden)
+        for person, complaint, recent in entries.values_list("practitioner", "complaint", "recent")
+    ]
 
 
 def _standing(people: list[int], entries: list[_Entry], subject: int, own: int) -> Standing:

@@ -35,9 +35,10 @@ class Counterfactual:
     @property
     def sentence(self) -> str:
         tier = f"the {tiers.TIERS[self.tier]} tier" if self.tier else "no tier"
+        which = "which" if self.score == self.score_max else "whose low end"
         return (
-            f"Someone {self.who}, with the same record otherwise,"
-            f" would score {span(self.score, self.score_max)}, which is {tier}."
+            f"Someone who is {self.who}, with the same record otherwise,"
+            f" would score {span(self.score, self.score_max)}, {which} is {tier}."
         )
 
 

@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations
 
 BATCHES = {"practitioners.Practitioner": 100_000, "episodes.Episode": 5_000}
 
 
-def owe_a_rescore_of_everyone(apps, schema_editor):
+def owe_a_rescore_of_everyone(apps: Any, schema_editor: Any) -> None:
     """A rescore is what fills the list of those who may cross. It changes no score."""
     for label, size in BATCHES.items():
         model = apps.get_model(label)
