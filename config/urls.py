@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("complaints.letters.urls")),
     path("", include("complaints.urls")),
     path("", include("episodes.urls")),
+    path("", include("interventions.insight.urls")),  # or `may-cross` would pass for a tier
     path("", include("interventions.urls")),
     path("", include("interventions.wards.urls")),
     path("", include("audit.urls")),

@@ -33,6 +33,7 @@ def furnish(reader=None, **doctor_values):
     records.change_complaint(actor=OPERATOR, complaint_id=paused.pk, respondents=[excluded])
     timing.pause_clocks(actor=OPERATOR, complaint_id=paused.pk, reason="With the coroner.")
     case, letter = _worked_case(colleague, doctor)
+    complaint(practitioner(registration_number="D7", sex=""), reference="C7")  # may cross
     notify(OPERATOR, [colleague, reader], "A case was assigned to you.", "/notices/")
     return {
         "doctor": doctor.pk,

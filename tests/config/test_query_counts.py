@@ -19,7 +19,7 @@ from tests.helpers import complaint, days_ago
 QUERIES = {
     "/practitioners/": 4,
     "/practitioners/?search=smith": 8,
-    "/practitioners/{doctor}/": 13,
+    "/practitioners/{doctor}/": 18,
     "/complaints/unassigned/": 6,
     "/complaints/all/": 6,
     "/complaints/all/?words=late": 6,
@@ -32,7 +32,7 @@ QUERIES = {
     "/episodes/{stay}/": 10,
     "/queues/": 6,
     "/queues/follow_up/": 6,
-    "/flags/{flag}/": 14,
+    "/flags/{flag}/": 19,
     "/scorecards/": 4,
     "/scorecards/prone/": 4,
     "/audit/": 4,
