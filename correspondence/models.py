@@ -3,13 +3,15 @@ from typing import Any, Self
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Agency
 from core.models import Record, Rule
 from core.permissions import Actor, Can
+from core.rights import Rights, rights_of
+from core.subqueries import compiled
 from correspondence import cases, placeholders
 from correspondence.kinds import FIELDS, TO_PRACTITIONER, Field, Kind
 from correspondence.sheet import Sheet, compose
@@ -17,24 +19,23 @@ from correspondence.sheet import Sheet, compose
 MOST_COUNTED = 99
 
 
-def _case(actor: Actor) -> models.QuerySet[Any]:
-    return cases.source().visible_to(actor).filter(pk=OuterRef("case_id")).order_by()
+@compiled
+def _unread(rights: Rights) -> models.QuerySet[Any]:
+    unread = Notice.objects.visible_to(rights).filter(read=False)
+    return unread.order_by().values("pk")[: MOST_COUNTED + 1]
 
 
 class NoticeQuerySet(models.QuerySet["Notice"]):
     def visible_to(self, actor: Actor) -> Self:
         """Latest first. Access may have changed since a notice was made, so it is asked now."""
-        case = _case(actor)
-        reference = Subquery(case.values("reference"))
-        return self._own(actor, case).annotate(reference=reference).order_by("-id")
-
-    def _own(self, actor: Actor, case: models.QuerySet[Any]) -> Self:
-        return self.filter(Q(case_id=None) | Exists(case), user__username=actor.username)
+        case = cases.source().visible_to(actor).filter(pk=OuterRef("case_id")).order_by()
+        named = self.annotate(reference=Subquery(case.values("reference")))
+        seen = Q(case_id=None) | Q(reference__isnull=False)
+        return named.filter(seen, user__username=actor.username).order_by("-id")
 
     def unread_count(self, actor: Actor) -> str:
         """Blank for none. It stops counting, because every page asks."""
-        unread = self._own(actor, _case(actor)).filter(read=False)
-        count = len(unread.values_list("pk")[: MOST_COUNTED + 1])
+        count = len(_unread(rights_of(actor)).rows())
         return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count or "")
 
 

@@ -10,9 +10,9 @@ from django.db.models import BigIntegerField, F, OuterRef, Q, Subquery
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce, Length
 from django.db.models.lookups import In
-from django.urls import reverse
 from django.utils import timezone
 
+from core.addresses import address_of
 from core.dates import parse_day
 from core.fields import SEPARATOR, CodeListField, KeyField
 from core.models import Record, Rule, between, in_order, not_before, not_blank, one_of
@@ -178,7 +178,7 @@ class Practitioner(Record):
         return self.name or self.registration_number
 
     def get_absolute_url(self) -> str:
-        return reverse("practitioner", args=[self.pk])
+        return address_of("practitioner", self.pk)
 
     @property
     def scored_id(self) -> int:
@@ -187,9 +187,14 @@ class Practitioner(Record):
 
     @property
     def occupation(self) -> str:
-        return ", ".join(
-            filter(None, [self.get_profession_display(), self.get_specialty_display()])
-        )
+        # Not `get_profession_display`, which lists all the choices anew for each row of a list.
+        profession = vocabulary.PROFESSIONS[self.profession]
+        specialty = vocabulary.SPECIALTIES.get(self.specialty)
+        return f"{profession}, {specialty}" if specialty else profession
+
+    @property
+    def location_label(self) -> str:
+        return vocabulary.LOCATIONS.get(self.location, "")
 
     @property
     def born(self) -> date | str:

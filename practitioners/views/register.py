@@ -8,9 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from core.editing import edit_page
+from core.filters import blank_form
 from core.forms import attempt
-from core.paging import page_of
+from core.paging import first_page, page_of
 from core.permissions import Can, actor_of, allow
+from core.rights import Rights, rights_of
 from practitioners import names, services
 from practitioners.filters import PractitionerFilter
 from practitioners.forms import ChangeForm, EntryForm
@@ -50,11 +52,19 @@ def _note(kept: Practitioner, duplicates: list[Practitioner], terms: list[str]) 
     return note or ("Similar spelling" if names.misfit(terms, text) else "")
 
 
+@first_page
+def _whole_register(rights: Rights) -> PractitionerQuerySet:
+    return Practitioner.objects.visible_to(rights)
+
+
 @allow(Can.VIEW_REGISTER)
 def find(request: HttpRequest) -> HttpResponse:
-    return render(
-        request, "practitioners/find.html", search_results(request, register_for(request))
-    )
+    if request.GET:
+        context = search_results(request, register_for(request))
+    else:
+        page = _whole_register(rights_of(actor_of(request)))
+        context = {"form": blank_form(PractitionerFilter), "page": page}
+    return render(request, "practitioners/find.html", context)
 
 
 @allow(Can.VIEW_REGISTER)
