@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from django.db.models import Q, Value
 from django.db.models.functions import Lower
+from django.db.models.lookups import Exact
 
 from complaints.models import Complaint, Respondent
 from core.permissions import Actor
@@ -22,17 +23,22 @@ def likely_duplicates(
     complainant_name: str = "",
 ) -> list[Complaint]:
     """Two of these agree: the practitioner, the patient or complainant, and the time."""
-    named = Q(pk__in=Respondent.objects.about(practitioner_ids).values("complaint"))
     received = max(min(received, date.max - NEAR), date.min + NEAR)
     near = Q(received__range=(received - NEAR, received + NEAR))
-    likely = named & near
-    if patient_name:
-        likely |= Q(patient=Lower(Value(patient_name))) & (named | near)
-    if complainant_name:
-        likely |= named & Q(complainant=Lower(Value(complainant_name)))
-    complaints = Complaint.objects.visible_to(actor).alias(
-        patient=Lower("patient_name"), complainant=Lower("complainant_name")
+    patient = _same("patient_name", patient_name)
+    complainant = _same("complainant_name", complainant_name)
+    named = Q(pk__in=Respondent.objects.about(practitioner_ids).values("complaint"))
+    # Each half starts from its own index. Given one OR of the two, PostgreSQL reads every case.
+    by_practitioner, by_patient = (
+        Complaint.objects.filter(half).values_list("pk", flat=True)
+        for half in [named & (near | patient | complainant), patient & near]
     )
-    return list(
-        complaints.filter(likely).prefetch_related("respondents__practitioner")[:MOST_SHOWN]
+    likely = Complaint.objects.visible_to(actor).filter(
+        pk__among=list(by_practitioner.union(by_patient))
     )
+    return list(likely.prefetch_related("respondents__practitioner")[:MOST_SHOWN])
+
+
+def _same(field: str, name: str) -> Q:
+    """A blank name agrees with nothing."""
+    return Q(Exact(Lower(field), Lower(Value(name)))) if name else Q(pk__in=[])

@@ -48,11 +48,18 @@ def starting(terms: Sequence[str]) -> list[int]:
 
 def near(terms: Sequence[str]) -> list[int]:
     """Those whom the terms misspell: by fewest edits, and then the commonest name first."""
-    readings = sorted(_readings(terms))[:MAX_READINGS]
+    # Looking for a word that nobody has would read every key of a common name.
+    known = _starting_a_word(terms) if len(terms) > 1 else set()
+    possible = (reading for reading in _readings(terms) if known.issuperset(reading.others))
+    readings = sorted(possible)[:MAX_READINGS]
     rows = _keys([[reading.start, *reading.others] for reading in readings], MAX_NEAR)
     found = Counter(place for place, _, _ in rows)
     rows.sort(key=lambda row: (readings[row[0]].edits, -found[row[0]], row))
     return [pk for _, _, pk in rows[:MAX_NEAR]]
+
+
+def _starting_a_word(terms: Sequence[str]) -> set[str]:
+    return {terms[place] for place, _, _ in _keys([[term] for term in terms], 1)}
 
 
 def _readings(terms: Sequence[str]) -> Iterator[Reading]:

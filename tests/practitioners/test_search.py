@@ -75,7 +75,7 @@ def test_a_name_comes_before_a_number_that_starts_with_the_same_letters(find):
 
 
 @pytest.mark.parametrize(
-    ("query", "queries"), [("smith s", 5), ("Smiht", 7), ("Sma Smith", 7), ("D", 5), ("d0", 4)]
+    ("query", "queries"), [("smith s", 5), ("Smiht", 7), ("Sma Smith", 8), ("D", 5), ("d0", 4)]
 )
 def test_every_match_is_paged_once_in_a_fixed_number_of_queries(
     api, load, django_assert_num_queries, query, queries
