@@ -36,6 +36,27 @@ LISTS = {
     "Every case, by words": ["/complaints/all/?words=treatment", f"{CASES}?q=treatment"],
 }
 
+STEPS = {
+    "Urgency screen": "screen/",
+    "Assign a case": "assign/",
+    "Access to a case": "access/",
+    "Restrict a case": "restrict/",
+    "Take a case": "take/",
+    "Give up a case": "release/",
+    "Change a status": "move/",
+    "Add a note": "note/",
+    "Record a reply": "reply/",
+    "Record an acknowledgement": "acknowledge/",
+    "Pause the clocks": "pause/",
+    "Resume the clocks": "resume/",
+    "Extend a clock": "extend/",
+    "Link a case": "link/",
+    "Remove a link": "unlink/",
+    "Close a case": "close/",
+    "Reopen a case": "reopen/",
+    "Choose a practitioner": "add/?search=taylor",
+}
+
 
 def addresses(client):
     """The records are the first of their lists, so the flag and practitioner are the riskiest."""
@@ -48,12 +69,20 @@ def addresses(client):
         client.link("/complaints/mine/", "/complaints/"),
         client.link(flag, "/practitioners/"),
     )
+    respondent = client.link(case, f"{case}respondents/")
+    write = f"{case}letters/notice/{respondent.split('/')[-2]}/"
+    letter = _issue_a_notice(client, cases[0])
     return {
         **{name: paths[0] for name, paths in LISTS.items()},
         "Practitioner": person,
         "Edit a practitioner": f"{person}edit/",
         "Case": case,
         "Edit a case": f"{case}edit/",
+        **{name: case + step for name, step in STEPS.items()},
+        "Issues and outcome": respondent,
+        "Exclude a complaint": f"{respondent}exclude/",
+        "Write a letter": write,
+        "Letter": f"/letters/{letter}/",
         "Lodging page": f"/complaints/lodge/?practitioner={person.split('/')[2]}",
         "Notices": "/notices/",
         "Episodes": "/episodes/",
@@ -66,10 +95,20 @@ def addresses(client):
         "API scores": f"/api/v1/practitioners/{quote(number)}/scores/",
         "API complaints": "/api/v1/complaints/",
         "API duplicates": f"/api/v1/duplicates/?practitioner={quote(number)}&{NEAR}",
+        "API letters": "/api/v1/letters/",
         "API episodes": "/api/v1/episodes/",
         "API flags": "/api/v1/flags/",
         "API audit": "/api/v1/audit/",
     }
+
+
+def _issue_a_notice(client, case):
+    choice = {
+        "complaint": case["reference"],
+        "template": "notice",
+        "practitioner": case["respondents"][0]["registration_number"],
+    }
+    return json.loads(client.post("/api/v1/letters/", choice))["id"]
 
 
 def measure(clients, auditors, admin):
