@@ -98,11 +98,14 @@ def update(model: type[Model], fields: Sequence[str], rows: Sequence[Row]) -> No
 
 def analyze() -> None:
     """Tell the query planner what a bulk job has made of the tables."""
+    # Until it has vacuumed new rows, PostgreSQL visits the table for each one in an index.
+    vacuums = connection.vendor == "postgresql" and not connection.in_atomic_block
+    command = "VACUUM ANALYZE" if vacuums else "ANALYZE"
     with connection.cursor() as cursor:
         for model in apps.get_models():
             # SQLite would go on taking a small table for small, however it grew.
             if model._base_manager.all()[ANALYZED_FROM - 1 :].exists():
-                cursor.execute(f"ANALYZE {_table(model)}")
+                cursor.execute(f"{command} {_table(model)}")
 
 
 def _table(model: type[Model]) -> str:

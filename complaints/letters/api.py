@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
@@ -102,6 +103,13 @@ class LetterList(LetterView, generics.ListAPIView[Letter]):
     """Issued letters, latest first, without their text."""
 
     filterset_class = LetterFilter
+
+    def get_queryset(self) -> QuerySet[Letter]:
+        # Joined to the cases, SQLite reads them all while there are too few letters to analyse.
+        letters = super().get_queryset().select_related(None)
+        return letters.select_related("entry", "respondent__practitioner").prefetch_related(
+            "entry__complaint"
+        )
 
     @extend_schema(
         request=NewLetterSerializer, responses={201: LetterSerializer, 200: LetterSerializer}

@@ -7,12 +7,12 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Lower
-from django.urls import reverse
 from django.utils import timezone
 
 from accounts.roles import Role
 from complaints import vocabulary
 from complaints.statuses import STAGES, Status
+from core.addresses import address_of
 from core.fields import ChoiceListField, KeyField
 from core.models import Record, Rule, in_order, not_before, not_blank, one_of
 from core.permissions import Actor, Can
@@ -161,7 +161,7 @@ class Complaint(Record):
         return self.reference
 
     def get_absolute_url(self) -> str:
-        return reverse("complaint", args=[self.pk])
+        return address_of("complaint", self.pk)
 
     @property
     def status(self) -> Status:

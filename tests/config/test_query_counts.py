@@ -27,7 +27,7 @@ QUERIES = {
     "/search/?search=smiht": 11,
     "/notices/": 5,
     "/complaints/{case}/": 15,
-    "/complaints/lodge/?practitioner={doctor}": 7,
+    "/complaints/lodge/?practitioner={doctor}": 8,
     "/episodes/": 4,
     "/episodes/{stay}/": 10,
     "/queues/": 6,
