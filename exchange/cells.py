@@ -1,4 +1,4 @@
-"""One cell, to and from text. The model's field has the last word on what is valid."""
+"""One cell, from text. The model's field has the last word on what is valid."""
 
 import re
 from collections.abc import Callable
@@ -10,12 +10,11 @@ from django.db import models
 
 from core.dates import parse_day
 from core.fields import SEPARATOR, CodeListField
+from core.spreadsheets import FORMULA
 from core.validators import not_one_of, quoted
-from episodes.fields import NO_DRUGS, DrugsField
+from episodes.fields import DrugsField
 
 YES_OR_NO = {"yes": True, "no": False}
-# A spreadsheet would run these as formulas, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def reader(field: "models.Field[Any, Any]") -> Callable[[str], Any]:
@@ -85,19 +84,4 @@ def _whole_number(text: str) -> int:
 def _text(text: str) -> str:
     if "\0" in text:
         raise ValidationError("The text has a null character.")
-    return text[1:] if text[0] == "'" and _FORMULA.match(text) else text
-
-
-def write(value: Any) -> Any:
-    """The cell that reads back as `value`."""
-    match value:
-        case str():
-            return f"'{value}" if _FORMULA.match(value) else value
-        case bool():
-            return "yes" if value else "no"
-        case float():
-            return repr(value).removesuffix(".0")
-        case list():
-            return ";".join(value) or NO_DRUGS  # no other list is ever empty
-        case _:
-            return value
+    return text[1:] if text[0] == "'" and FORMULA.match(text) else text

@@ -1,13 +1,16 @@
-import csv
 from collections.abc import Callable, Iterable, Sequence
-from types import SimpleNamespace
 from typing import Any
 
-from exchange import cells
+from core import spreadsheets
+from core.fields import SEPARATOR
+from episodes.fields import NO_DRUGS
 
 
 def write_csv(rows: Iterable[Sequence[Any]], write: Callable[[str], object]) -> None:
-    """Safe to open in a spreadsheet, and with plain line ends for the shell."""
-    # The csv module quotes a carriage return inside a cell only if rows end with one.
-    lines = SimpleNamespace(write=lambda line: write(line.removesuffix("\r\n") + "\n"))
-    csv.writer(lines).writerows(map(cells.write, row) for row in rows)
+    """Each cell reads back as the value that it came from."""
+    spreadsheets.write_csv((map(_joined, row) for row in rows), write)
+
+
+def _joined(value: Any) -> Any:
+    # No list but that of drugs is ever empty.
+    return (SEPARATOR.join(value) or NO_DRUGS) if isinstance(value, list) else value
