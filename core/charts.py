@@ -9,6 +9,7 @@ from typing import Any
 from django.http import HttpResponse
 
 WIDTH, HEIGHT = 720, 260  # in CSS pixels
+ROW_HEIGHT, ABOVE_ROWS, BELOW_ROWS = 22, 30, 44
 # matplotlib styles each shape inline. Nothing in the picture may run or load.
 PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
@@ -18,12 +19,15 @@ class Shape(Enum):
     STACKED = auto()
     LINES = auto()  # over categories, numbers or dates
     STEPS = auto()  # each value holds until the next
+    ROWS = auto()  # horizontal and stacked, for categories with long names
+    CURVE = auto()  # over numbers, with no markers
 
 
 @dataclass(frozen=True)
 class Series:
     name: str
     values: tuple[float | None, ...]
+    intervals: tuple[tuple[float, float], ...] = ()  # drawn in a chart of rows
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,12 @@ class Chart:
     series: tuple[Series, ...]
     levels: tuple[tuple[float, str], ...] = ()  # labelled lines across the chart
     marks: tuple[Marks, ...] = ()
+
+    @property
+    def height(self) -> int:
+        if self.shape is Shape.ROWS:
+            return ABOVE_ROWS + ROW_HEIGHT * max(len(self.x), 1) + BELOW_ROWS
+        return HEIGHT
 
     @property
     def header(self) -> list[str]:

@@ -9,17 +9,18 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from core.charts import HEIGHT, WIDTH, Chart, Shape
+from core.charts import ABOVE_ROWS, BELOW_ROWS, WIDTH, Chart, Shape
 
-INK, MUTED, LINE = "#16202e", "#525e70", "#d9dee6"
+INK, MUTED, LINE, PALE = "#16202e", "#525e70", "#d9dee6", "#7fb2e5"
 # They differ in lightness too, and lines in their markers, so colour is never the only sign.
 COLOURS = ["#1a559e", "#e39b1b", "#12283f", "#7fb2e5", "#a11d1d", "#5fae8b", "#6b4fb3", "#9aa4b2"]
 MARKERS = "os^DvPX*"
-MOST_LABELS = 12
+MOST_LABELS, LONGEST_LABEL = 12, 34
 PIXELS_TO_AN_INCH, PRINT_DPI = 96, 220
 
 mpl.rcParams.update(
@@ -47,13 +48,51 @@ _drawing = threading.Lock()  # its fonts and their caches are shared
 
 def draw(chart: Chart, file_type: str) -> bytes:
     with _drawing:
-        figure = Figure((WIDTH / PIXELS_TO_AN_INCH, HEIGHT / PIXELS_TO_AN_INCH))
-        axes = figure.add_axes((0.09, 0.17, 0.81 if chart.levels else 0.89, 0.7))
-        _plot(axes, chart, _x_axis(axes, chart))
-        _annotate(axes, chart)
+        figure = Figure((WIDTH / PIXELS_TO_AN_INCH, chart.height / PIXELS_TO_AN_INCH))
+        if chart.shape is Shape.ROWS:
+            axes = _rows(figure, chart)
+        else:
+            axes = figure.add_axes((0.09, 0.17, 0.81 if chart.levels else 0.89, 0.7))
+            _plot(axes, chart, _x_axis(axes, chart))
+            _annotate(axes, chart)
+        if len(chart.series) + len(chart.marks) > 1:
+            corner: Any = "lower right" if chart.shape is Shape.ROWS else "lower left"
+            axes.legend(loc=corner, bbox_to_anchor=(0, 1.01, 1, 0), ncols=6, frameon=False)
         file = io.BytesIO()
         figure.savefig(file, format=file_type, dpi=PRINT_DPI)
     return file.getvalue()
+
+
+def _rows(figure: Figure, chart: Chart) -> Axes:
+    below, above = BELOW_ROWS / chart.height, ABOVE_ROWS / chart.height
+    axes = figure.add_axes((0.32, below, 0.65, 1 - below - above))
+    places, floor = np.arange(len(chart.x)), np.zeros(len(chart.x))
+    for n, series in enumerate(chart.series):
+        values = np.nan_to_num(np.array(series.values, float))
+        style = _style(chart, n)
+        if series.intervals:
+            style["color"] = PALE
+            axes.hlines(places, *np.array(series.intervals).T, color=INK, linewidth=1.4)
+        axes.barh(places, values, 0.68, floor, edgecolor="white", linewidth=0.5, **style)
+        floor = floor + values
+    cut = LONGEST_LABEL
+    axes.set_yticks(places, [x if len(x) <= cut else f"{x[: cut - 1]}…" for x in chart.x])
+    axes.set_ylim(max(len(places), 1) - 0.5, -0.5)
+    axes.set_xlabel(chart.y_label)
+    axes.set_xlim(0, None if floor.any() else 1)
+    axes.grid(visible=False, axis="y")
+    axes.grid(visible=True, axis="x")
+    _number(axes.xaxis)
+    return axes
+
+
+def _style(chart: Chart, n: int) -> dict[str, Any]:
+    return {"label": chart.series[n].name, "color": COLOURS[n % len(COLOURS)]}
+
+
+def _number(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
 
 
 def _x_axis(axes: Axes, chart: Chart) -> Any:
@@ -74,7 +113,7 @@ def _plot(axes: Axes, chart: Chart, x: Any) -> None:
     count, floor = len(chart.series), np.zeros(len(chart.x))
     for n, series in enumerate(chart.series):
         values = np.array(series.values, float)
-        style: dict[str, Any] = {"label": series.name, "color": COLOURS[n % len(COLOURS)]}
+        style = _style(chart, n)
         if chart.shape is Shape.BARS:
             axes.bar(x + 0.8 * ((n + 0.5) / count - 0.5), values, 0.8 / count, **style)
         elif chart.shape is Shape.STACKED:
@@ -82,6 +121,9 @@ def _plot(axes: Axes, chart: Chart, x: Any) -> None:
             floor = floor + np.nan_to_num(values)
         elif chart.shape is Shape.STEPS:
             axes.step(x, values, where="post", linestyle="--" if n else "-", linewidth=2, **style)
+        elif chart.shape is Shape.CURVE:
+            axes.plot(x, values, linestyle="--" if n else "-", linewidth=2, **style)
+            axes.margins(x=0)
         else:
             axes.plot(x, values, marker=MARKERS[n % len(MARKERS)], markersize=4, **style)
 
@@ -102,7 +144,4 @@ def _annotate(axes: Axes, chart: Chart) -> None:
         )
     axes.set_ylabel(chart.y_label)
     axes.set_ylim(0, max(axes.get_ylim()[1], 1))
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-    if len(chart.series) + len(chart.marks) > 1:
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=6, frameon=False)
+    _number(axes.yaxis)
