@@ -1,0 +1,12 @@
+from django.urls import path
+
+from reports import api, views
+
+urlpatterns = [
+    path("reports/", views.page, {"report": "volumes"}, name="reports"),
+    path("reports/wards/", views.page, {"report": "wards"}, name="ward-report"),
+    path("reports/<slug:report>/", views.page, name="report"),
+    path("reports/<slug:report>/<slug:table>.svg", views.chart, name="report-chart"),
+    path("reports/<slug:report>/<slug:table>.csv", views.download, name="report-csv"),
+    path("api/v1/reports/<slug:report>/", api.ReportDetail.as_view()),
+]
