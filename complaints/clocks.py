@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from accounts.models import Agency
-from complaints.models import Complaint
+from complaints.models import ClockChange, Complaint
 from complaints.models.complaint import NO_DEADLINE
 
 DAY = timedelta(days=1)
@@ -18,6 +19,20 @@ class ClockName(models.TextChoices):
     ACKNOWLEDGE = "acknowledge"
     ASSESS = "assess"
     CLOSE = "close"
+
+
+# The first of these fields that has a date. Reopening gives a case its whole time to close again,
+# and revives no earlier clock.
+STARTED_BY = {
+    ClockName.ACKNOWLEDGE: ["received"],
+    ClockName.ASSESS: ["received"],
+    ClockName.CLOSE: ["reopened", "received"],
+}
+STOPPED_BY = {
+    ClockName.ACKNOWLEDGE: ["acknowledged", "reopened", "closed"],
+    ClockName.ASSESS: ["assessed", "closed"],
+    ClockName.CLOSE: ["closed"],
+}
 
 
 @dataclass(frozen=True)
@@ -49,17 +64,34 @@ def clocks(complaint: Complaint, agency: Agency) -> list[Clock]:
 
 
 def _clock(name: ClockName, case: Complaint, agency: Agency) -> Clock:
-    calendar, today = agency.calendar, timezone.localdate()
-    # Reopening gives a case its whole time to close again, and revives no earlier clock.
-    start, stopped = {
-        ClockName.ACKNOWLEDGE: (case.received, case.acknowledged or case.reopened or case.closed),
-        ClockName.ASSESS: (case.received, case.assessed or case.closed),
-        ClockName.CLOSE: (case.reopened or case.received, case.closed),
-    }[name]
-    changes = [change for change in case.clock_changes.all() if change.start >= start]
+    today = timezone.localdate()
+    start, stopped = (_first(case, fields[name]) for fields in (STARTED_BY, STOPPED_BY))
+    due, paused, extension = deadline(name, start, stopped, case.clock_changes.all(), agency, today)
+    lapsed = name is ClockName.ACKNOWLEDGE and bool(stopped) and not case.acknowledged
+    left = agency.calendar.working_days_between(today + DAY, due + DAY)
+    return Clock(name, due, stopped, lapsed, paused, extension, left)
+
+
+def _first(case: Complaint, fields: Iterable[str]) -> Any:
+    return next(filter(None, (getattr(case, field) for field in fields)), None)
+
+
+def deadline(
+    name: ClockName,
+    start: date,
+    stopped: date | None,
+    changes: Iterable[ClockChange],
+    agency: Agency,
+    today: date,
+) -> tuple[date, bool, int]:
+    """The day that it is due, whether it is paused, and its extension in working days."""
+    calendar = agency.calendar
+    changes = [change for change in changes if change.start >= start]
     length, unit = getattr(agency, f"{name}_within"), getattr(agency, f"{name}_unit")
     extension = sum(change.working_days for change in changes if change.clock == name)
-    due = calendar.after(calendar.after(start, length, unit), extension)
+    due = calendar.after(start, length, unit)
+    if extension:
+        due = calendar.after(due, extension)
     paused = False
     for pause in changes:
         # A pause holds only a clock that is still in time, so it cannot hide an overdue case.
@@ -67,9 +99,7 @@ def _clock(name: ClockName, case: Complaint, agency: Agency) -> Clock:
             end = min(pause.end or today, stopped or today)
             due = calendar.after(due, calendar.working_days_between(pause.start, end))
             paused = not (pause.end or stopped)
-    lapsed = name is ClockName.ACKNOWLEDGE and bool(stopped) and not case.acknowledged
-    left = calendar.working_days_between(today + DAY, due + DAY)
-    return Clock(name, due, stopped, lapsed, paused, extension, left)
+    return due, paused, extension
 
 
 def next_deadline(running: Iterable[Clock]) -> date:

@@ -39,6 +39,8 @@ MENU = [
     ),
     Item("Ward list", "clipboard-list", Can.VIEW_EPISODES, "wards", ("/wards/",)),
     Item("Episodes", "bed", Can.VIEW_EPISODES, "episodes", ("/episodes/",)),
+    Item("Reports", "chart-column", Can.VIEW_REPORTS, "reports", ("/reports/",)),
+    Item("Ward report", "chart-line", Can.VIEW_EPISODES, "ward-report", ("/reports/wards/",)),
     Item("Scorecards", "calculator", Can.USE_FOREWARN, "scorecards", ("/scorecards/",)),
     Item("Audit trail", "scroll-text", Can.VIEW_AUDIT, "audit", ("/audit/",)),
     Item(

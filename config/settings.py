@@ -67,6 +67,7 @@ INSTALLED_APPS = [
     "episodes",
     "scoring",
     "interventions",
+    "reports",
 ]
 
 MIDDLEWARE = [
@@ -177,6 +178,11 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # an interval needs no state on
 CELERY_BEAT_SCHEDULE = {
     "rescore": {"task": "scoring.tasks.sweep", "schedule": SWEEP_INTERVAL},
     "seal": {"task": "audit.tasks.seal", "schedule": SWEEP_INTERVAL},
+    "census": {
+        "task": "reports.tasks.refresh_census",
+        "schedule": 60,
+        "options": {"queue": JOBS_QUEUE, "expires": 60},
+    },
     **mail.schedule(JOBS_QUEUE),
 }
 

@@ -27,6 +27,7 @@ urlpatterns = [
     path("", include("interventions.insight.urls")),  # or `may-cross` would pass for a tier
     path("", include("interventions.urls")),
     path("", include("interventions.wards.urls")),
+    path("", include("reports.urls")),
     path("", include("audit.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", api_browser, name="api-docs"),

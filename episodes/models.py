@@ -106,7 +106,9 @@ class Episode(Record):
         ]
         indexes = [
             models.Index(name="episode_by_admission", fields=["admitted", "id"]),
-            models.Index(name="episode_by_discharge", fields=["discharged", "ward"]),
+            models.Index(
+                name="episode_by_discharge", fields=["discharged", "ward", "judged_complex"]
+            ),
         ]
 
     def __str__(self) -> str:

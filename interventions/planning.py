@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import repeat
 
 import numpy as np
@@ -15,12 +15,10 @@ from interventions.models.flags import EVIDENCE_FIELDS, Decision, Flag
 from interventions.rule import Standing, queue_for
 from scoring.calculation import Calculation, Result
 from scoring.engine import tiers
-from scoring.engine.calendar import Integers, Mask
+from scoring.engine.calendar import Integers
 from scoring.engine.card import Kind
-from scoring.engine.columns import Column
 from scoring.engine.practitioners import PractitionerTimeline
 from scoring.models import Version
-from scoring.subjects import leading_card
 
 FOLLOW_UP_WINDOW = timedelta(days=30)
 PATIENT_DIED = "The patient has died."
@@ -66,7 +64,7 @@ def plan(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
 def _plans(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
     """One for each subject who should have an open flag."""
     kind = calculation.kind
-    leads = _leads(calculation)
+    leads = calculation.leads
     in_tier = np.any([led & (calculation.scores[v].tier > 0) for v, led in leads.items()], axis=0)
     tiered = calculation.timeline.ids[in_tier[calculation.pattern_of]].tolist()
     open_flags = _open_flags(calculation)
@@ -98,18 +96,10 @@ def leading_results(
 ) -> Iterator[tuple[int, Version, Result | None]]:
     """For each of these subjects: their row, their leading version, and what it gives."""
     all_rows = np.searchsorted(calculation.timeline.ids, ids)
-    for version, led in _leads(calculation).items():
+    for version, led in calculation.leads.items():
         rows = all_rows[led[calculation.pattern_of[all_rows]]]
         results = calculation.results(version, calculation.pattern_of[rows])
         yield from zip(rows.tolist(), repeat(version), results, strict=False)
-
-
-def _leads(calculation: Calculation) -> dict[Version, Mask]:
-    """For each version, the patterns for which it leads."""
-    kind, columns = calculation.kind, calculation.patterns.columns
-    professions = columns.get("profession") or Column.of([None] * len(calculation.patterns))
-    slugs = np.array([leading_card(kind, each) for each in professions.values], object)
-    return {v: (slugs == v.card.slug)[professions.codes] for v in calculation.scores}
 
 
 def _complaints(calculation: Calculation, row: int) -> frozenset[int]:
@@ -134,13 +124,20 @@ def _last_decisions(kind: Kind, ids: list[int]) -> dict[int, Standing]:
 def _beyond_follow_up(calculation: Calculation, ids: list[int]) -> tuple[set[int], set[int]]:
     """The episodes whose patient has died, and those that ended too long ago."""
     stays = ids if calculation.kind is Kind.EPISODE else []
-    episodes = Episode.objects.filter(pk__among=stays)
-    long_ago = episodes.filter(discharged__lt=calculation.on - FOLLOW_UP_WINDOW)
+    long_ago = Episode.objects.filter(pk__among=stays, discharged__lt=in_reach_from(calculation.on))
     return patient_died(stays), set(long_ago.values_list("pk", flat=True))
 
 
+def in_reach_from(today: date) -> date:
+    """The earliest discharge that is still followed up."""
+    return today - FOLLOW_UP_WINDOW
+
+
+def death_of(patient_field: str) -> Exists:
+    """In any stay."""
+    return Exists(Episode.objects.filter(patient_id=OuterRef(patient_field), destination=DEATH))
+
+
 def patient_died(episode_ids: list[int]) -> set[int]:
-    """Those whose patient has died, in any stay."""
-    deaths = Episode.objects.filter(patient_id=OuterRef("patient_id"), destination=DEATH)
-    died = Episode.objects.filter(Exists(deaths), pk__among=episode_ids)
+    died = Episode.objects.filter(death_of("patient_id"), pk__among=episode_ids)
     return set(died.values_list("pk", flat=True))

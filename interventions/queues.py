@@ -31,7 +31,9 @@ def filtered(request: HttpRequest, tier: str) -> QueueFilter:
     actor = actor_of(request)
     if tier not in tiers_of(actor):
         raise Http404
-    flags = Flag.objects.visible_to(actor).filter(tier=tier).with_subjects()
+    flags = (
+        Flag.objects.visible_to(actor).filter(tier=tier).with_subjects().prefetch_related("pattern")
+    )
     chosen = {"show": WAITING, **{name: value for name, value in request.GET.items() if value}}
     return QueueFilter(chosen, flags, request=request)
 

@@ -3,14 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from complaints.models import Respondent
 from core.permissions import Actor, require
-from episodes.models import Episode
-from episodes.vocabulary import DEATH
-from interventions.planning import FOLLOW_UP_WINDOW
+from interventions.planning import death_of, in_reach_from
 from practitioners.models import Practitioner
 from scoring.engine import tiers
 from scoring.engine.card import Kind
@@ -73,6 +71,6 @@ def _practitioners(rows: QuerySet[Crossing], actor: Actor) -> QuerySet[Crossing]
 
 def _stays(rows: QuerySet[Crossing]) -> QuerySet[Crossing]:
     """Those that could still be flagged: patients who are in, then the latest to leave."""
-    deaths = Episode.objects.filter(patient_id=OuterRef("episode__patient_id"), destination=DEATH)
-    recent = rows.filter(~Exists(deaths), discharged__gte=timezone.localdate() - FOLLOW_UP_WINDOW)
+    since = in_reach_from(timezone.localdate())
+    recent = rows.filter(~death_of("episode__patient_id"), discharged__gte=since)
     return recent.order_by("-discharged", "-episode_id")

@@ -170,6 +170,20 @@ class Flag(AboutSubject, Evidence):
         indexes = [
             *AboutSubject.Meta.indexes,
             models.Index(name="flag_queue", fields=["status", "tier", "-priority", "id"]),
+            models.Index(name="flag_by_priority", fields=["-priority", "id"]),
+            # All that counting the queues reads.
+            models.Index(
+                name="flag_queue_sizes",
+                fields=[
+                    "status",
+                    "tier",
+                    "opened_at",
+                    "deferred_until",
+                    "practitioner",
+                    "episode",
+                    "id",
+                ],
+            ),
         ]
 
     def __str__(self) -> str:
@@ -181,6 +195,11 @@ class Flag(AboutSubject, Evidence):
     @property
     def hold_note(self) -> str:
         return WITHHELD if self.withheld and self.held_because else self.held_because
+
+    @property
+    def rests_on(self) -> str:
+        """A label, where sex, age or country of training alone makes the tier."""
+        return "" if self.withheld else self.version.rests_on(self.pattern)
 
     @property
     def is_open(self) -> bool:
@@ -220,6 +239,7 @@ class Decision(Evidence):
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(name="decision_by_time", fields=["decided_at"])]
         constraints = [one_of("outcome", Outcome.values, blank=False), not_blank("reason")]
 
     def __str__(self) -> str:

@@ -116,6 +116,8 @@ def test_no_route_or_export_tells_of_a_hidden_case(member, user, role, why):
             "practitioner_id": [shared.pk],
             "registration_number": ["D1"],
             "name": LISTS,
+            "report": ["board"],
+            "table": ["volumes-by-issue"],
             "tier": ["letter", "cme", "referral"],
         }
         with_it = answers(viewer, values)

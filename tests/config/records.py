@@ -96,7 +96,9 @@ BLANKS = {
     "field": "age",
     "kind": "acknowledgement",
     "name": "all",
+    "report": "board",
     "slug": "prone",
+    "table": "volumes-by-month",
     "tier": "letter",
 }
 

@@ -13,6 +13,8 @@ from tests.config.support import routes
 QUEUES = ["review", "letter", "cme", "referral", "follow_up"]
 # Every other page that needs no record is a list.
 NOT_LISTS = {
+    "reports/",
+    "reports/wards/",
     *("", "healthz", "sign-in/", "sign-out/", "disabled/", "password/", "settings/"),
     *("notices/digest/", "practitioners/add/", "episodes/add/", "complaints/lodge/"),
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),

@@ -29,7 +29,7 @@ def crawl(client, start=LISTS):
             assert response.status_code == 200, address
             assert len(re.findall("<h1[ >]", response.text)) == 1, address
             assert not DEBRIS.search(text_of(response)), address
-            links = re.findall(r'<a [^>]*href="(/(?!api/)[^"]*)"', response.text)
+            links = re.findall(r'<a [^>]*href="(/(?!api/)[^"]*)"(?! download)', response.text)
             waiting += map(html.unescape, links)
     return pages
 

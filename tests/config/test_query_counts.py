@@ -11,7 +11,7 @@ from complaints.services.timeline import add_note
 from complaints.services.workflow import link_cases
 from episodes.models import Episode
 from interventions.models import Flag
-from interventions.services import decide_flag
+from interventions.services.decisions import decide_flag
 from practitioners.models import Practitioner
 from tests.helpers import complaint, days_ago
 

@@ -10,6 +10,7 @@ NOT_PAGES = {
     "episodes/<int:pk>/judgement/",
     *(f"letters/<int:pk>/{part}/" for part in ["pdf", "email", "progress"]),
     *(f"{kind}/<int:pk>/rescore/" for kind in ["practitioners", "episodes"]),
+    *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "csv"]),
     # Parts of the lodging page, which the officer's day checks in place.
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),
 }
