@@ -4,14 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('episodes', '0001_initial'),
+        ("episodes", "0001_initial"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='episode',
-            index=models.Index(fields=['discharged', 'ward', 'judged_complex'], name='episode_by_discharge'),
+            model_name="episode",
+            index=models.Index(
+                fields=["discharged", "ward", "judged_complex"], name="episode_by_discharge"
+            ),
         ),
     ]

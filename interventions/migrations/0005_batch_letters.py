@@ -6,36 +6,55 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('episodes', '0002_index_discharges'),
-        ('interventions', '0004_append_only'),
-        ('practitioners', '0001_initial'),
-        ('scoring', '0004_list_crossings'),
+        ("episodes", "0002_index_discharges"),
+        ("interventions", "0004_append_only"),
+        ("practitioners", "0001_initial"),
+        ("scoring", "0004_list_crossings"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='batchitem',
-            name='bundled',
-            field=models.BooleanField(default=False, help_text='Its letter was downloaded to post.'),
+            model_name="batchitem",
+            name="bundled",
+            field=models.BooleanField(
+                default=False, help_text="Its letter was downloaded to post."
+            ),
         ),
         migrations.AddField(
-            model_name='batchitem',
-            name='letter',
-            field=models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='interventions.missive'),
+            model_name="batchitem",
+            name="letter",
+            field=models.ForeignKey(
+                blank=True,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="interventions.missive",
+            ),
         ),
         migrations.AddIndex(
-            model_name='decision',
-            index=models.Index(fields=['decided_at'], name='decision_by_time'),
+            model_name="decision",
+            index=models.Index(fields=["decided_at"], name="decision_by_time"),
         ),
         migrations.AddIndex(
-            model_name='flag',
-            index=models.Index(fields=['-priority', 'id'], name='flag_by_priority'),
+            model_name="flag",
+            index=models.Index(fields=["-priority", "id"], name="flag_by_priority"),
         ),
         migrations.AddIndex(
-            model_name='flag',
-            index=models.Index(fields=['status', 'tier', 'opened_at', 'deferred_until', 'practitioner', 'episode', 'id'], name='flag_queue_sizes'),
+            model_name="flag",
+            index=models.Index(
+                fields=[
+                    "status",
+                    "tier",
+                    "opened_at",
+                    "deferred_until",
+                    "practitioner",
+                    "episode",
+                    "id",
+                ],
+                name="flag_queue_sizes",
+            ),
         ),
     ]

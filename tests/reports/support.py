@@ -2,44 +2,26 @@
 
 from datetime import UTC, datetime
 
-from django.utils import timezone
-
-from interventions.models import Decision, Flag, Intervention
-from interventions.models.flags import EVIDENCE_FIELDS, STATUS_AFTER, Status
-from interventions.vocabulary import FIRST_STATE, State
+from interventions.models import Flag
+from interventions.services.decisions import decide_flag
+from interventions.services.steps import enter
+from interventions.vocabulary import State
+from tests.helpers import days_ago
 
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
 
 
 def decide(doctor, by, outcome="accepted", tier=""):
     """Decides their open flag now. Gives the intervention, if that starts one."""
-    flag = Flag.objects.get(practitioner=doctor, status=Status.OPEN)
-    flag.status = STATUS_AFTER[outcome]
-    flag.save()
-    tier = (tier or flag.tier) if flag.status == Status.ACCEPTED else ""
-    evidence = {name: getattr(flag, name) for name in EVIDENCE_FIELDS}
-    decision = Decision.objects.create(
-        flag=flag,
-        outcome=outcome,
-        queue=flag.tier,
-        tier=tier,
-        reason="Seen.",
-        decided_by=by,
-        **evidence,
-    )
-    if not tier:
-        return None
-    started = Intervention.objects.create(
-        practitioner=doctor, tier=tier, state=FIRST_STATE[tier], started_by=by
-    )
-    started.decisions.add(decision)
-    return started
+    flag = Flag.objects.open().get(practitioner=doctor)
+    until = days_ago(-7) if outcome == "deferred" else None
+    choice = {"outcome": outcome, "tier": tier, "until": until, "reason": "Seen."}
+    made = decide_flag(actor=by, flag_id=flag.pk, revision=flag.revision, **choice)
+    return made.interventions.first()
 
 
 def complete(intervention, result):
-    intervention.state, intervention.result = State.COMPLETED, result
-    intervention.ended_at = timezone.now()
-    intervention.save()
+    enter(intervention, State.COMPLETED, result)
 
 
 class Read:
