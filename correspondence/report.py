@@ -55,8 +55,6 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """A row cannot run over a page, so long text belongs in a `Quote`."""
-
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
     ends_in_total: bool = False

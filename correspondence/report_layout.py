@@ -29,7 +29,7 @@ SPELT_OUT = (
 )
 
 BODY = ParagraphStyle("body", TEXT, fontSize=9.5, leading=14, spaceAfter=6)
-NOTE = ParagraphStyle("note", SMALL, fontSize=8, leading=11.5, spaceAfter=4)
+NOTE = ParagraphStyle("note", SMALL, fontSize=8, leading=11.5, spaceBefore=6)
 STRONG = ParagraphStyle("strong", BODY, fontName=BOLD.fontName, textColor=NAVY)
 TITLE = ParagraphStyle("title", STRONG, fontSize=19, leading=24, spaceAfter=3)
 SUBTITLE = ParagraphStyle("subtitle", BODY, fontSize=10.5, textColor=GREY, spaceAfter=14)
@@ -49,7 +49,7 @@ ALL = (0, 0), (-1, -1)
 RULED = ("LINEBELOW", *ALL, 0.4, RULE)
 
 
-class Quoted(Paragraph):  # type: ignore[misc]
+class Quoted(Paragraph):
     def draw(self) -> None:
         self.canv.setStrokeColor(RULE)
         self.canv.setLineWidth(2)
@@ -157,7 +157,7 @@ def _aligned(style: ParagraphStyle, column: parts.Column) -> ParagraphStyle:
 
 
 def _grid(
-    cells: Sequence[Sequence[Any]],
+    cells: Sequence[list[Any]],
     shares: Sequence[int],
     commands: Sequence[Any],
     *,
@@ -170,6 +170,7 @@ def _grid(
         colWidths=[WIDTH * share / sum(shares) for share in shares],
         style=[("VALIGN", *ALL, "TOP"), *paddings, *commands],
         repeatRows=heads,
+        splitInRow=True,  # only a row that no page could hold
         spaceBefore=2,
         spaceAfter=9,
     )

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import astuple
 from html import escape
 from importlib.metadata import distribution
+from typing import Any
 
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
@@ -96,7 +97,7 @@ def footer(canvas: Canvas, left: str, right: str) -> None:
     canvas.drawRightString(A4[0] - INSET, MARGIN / 2, right)
 
 
-def build(story: list[Flowable], decorate: Callable[[Canvas], None], **properties: str) -> bytes:
+def build(story: list[Flowable], decorate: Callable[[Canvas], None], **properties: Any) -> bytes:
     """`decorate` draws in each page's margins. `properties` are the file's, such as its title."""
 
     def on_page(canvas: Canvas, _: object) -> None:

@@ -39,7 +39,8 @@ class Dossier:
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return list(self.intervention.decisions.select_related("version", "pattern", "decided_by"))
+        behind = Decision.objects.filter(interventions=self.intervention)
+        return list(behind.select_related("version", "pattern", "decided_by"))
 
     @cached_property
     def parts(self) -> list[telling.Part]:

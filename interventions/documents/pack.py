@@ -37,6 +37,8 @@ from scoring.engine.tiers import TIERS
 
 DRAFT = "DRAFT. Not approved, and not to be sent."
 UNASKED = "†"
+# In every pack, so that it is no sign of anything hidden.
+IN_SIGHT = Text("As far as the person who prepared this pack may see.", small=True)
 COMPLAINT_COLUMNS = [
     Column("Reference", 19),
     Column("Received", 22),
@@ -93,7 +95,7 @@ def _cover(dossier: Dossier) -> Iterator[Block]:
             ("About", f"{person}, {person.registration_number}. {person.occupation}"),
             ("Proposed by", f"{name_of(referral.started_by)}, on {day_of(referral.started_at)}"),
             ("Wellbeing check", f"Done on {day_of(wellbeing.at)}" if wellbeing else "Not done"),
-            ("Invited to reply", _day(notice and notice.sent_on, "Not yet")),
+            ("Invited to reply", _day(notice.sent_on if notice else None, "Not yet")),
             ("Their reply", _reply_in_brief(dossier)),
             ("Approved by", approved),
         ]
@@ -233,9 +235,9 @@ def _reply(dossier: Dossier) -> Iterator[Block]:
     replies = [step for step in dossier.steps if step.action == "reply"]
     for reply in replies:
         source = f"Recorded by {reply.author} on {day_of(reply.at)}"
-        attached = f"Attached: {reply.file_name}" if reply.file_name else ""
+        if reply.file_name:
+            source += f", with the file {reply.file_name}"
         yield Quote(source, reply.text or "The reply is in the attached file.")
-        yield Text(attached, small=True)
     if not replies:
         yield Text(f"{_reply_in_brief(dossier)}.")
 
@@ -251,6 +253,7 @@ def _challenges(dossier: Dossier) -> Iterator[Block]:
         yield _answer(correction, "Reviewed")
     if not (dossier.disputes or dossier.corrections):
         yield Text("There are none to report.")
+    yield IN_SIGHT
 
 
 def _answer(challenge: Answerable, verdict: str) -> Block:
@@ -271,6 +274,7 @@ def _earlier(dossier: Dossier) -> Iterator[Block]:
         for each in dossier.earlier
     ]
     yield Table(EARLIER_COLUMNS, rows) if rows else Text("There are none to report.")
+    yield IN_SIGHT
 
 
 def _steps(dossier: Dossier) -> Iterator[Block]:

@@ -16,7 +16,7 @@ LIMITS = [
     "The study describes groups of practitioners. It cannot say what any one person will do.",
     "The score counts complaints that were lodged, whatever their outcome. It does not measure"
     " competence or conduct, and does not say that any complaint was justified.",
-    "The study was of other practitioners, in another period. The rates here may differ.",
+    "The study's figures are for its own time and place. The rates here and now may differ.",
 ]
 
 

@@ -33,7 +33,7 @@ from practitioners.models import Practitioner
 from scoring.engine.practitioners import PROFILE_FIELDS
 from scoring.engine.receipt import Receipt, span
 from scoring.engine.tiers import TIERS
-from scoring.models import Pattern, Version
+from scoring.models import Pattern, Version, describe
 
 MEANINGS = {
     REVIEW: "Reading the history of complaints, and recording a finding.",
@@ -64,6 +64,10 @@ class Contents:
     pattern: Pattern
     receipt: Receipt
     parts: Sequence[Part]
+
+    @property
+    def score_in_words(self) -> str:
+        return describe(self.receipt.score, self.receipt.score_max, self.receipt.tier)
 
     @property
     def details(self) -> list[tuple[str, str]]:
@@ -123,7 +127,7 @@ def _blocks(issuer: User, contents: Contents) -> Iterator[Block]:
     yield Facts([(label, value) for label, value in about if value])
     yield Figures(
         [
-            (f"Your score, out of {card.maximum}", span(receipt.score, receipt.score_max)),
+            ("Your score", span(receipt.score, receipt.score_max)),
             ("Tier", TIERS.get(receipt.tier, "None")),
             ("Complaints counted", str(len(contents.parts))),
         ]
@@ -136,6 +140,7 @@ def _blocks(issuer: User, contents: Contents) -> Iterator[Block]:
         " more than the tier suggests, or nothing."
     )
     yield Heading("How your score adds up")
+    yield Text(f"The scorecard follows a published paper: {card.citation}.")
     yield from receipt_blocks(receipt)
     yield Heading("The details used from the register")
     yield Facts(contents.details) if contents.details else Text("This scorecard uses none.")

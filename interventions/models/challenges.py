@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
@@ -64,10 +65,14 @@ class AboutWholeScore(models.QuerySet[M]):
             return rows.none()
         hidden = Complaint.objects.hidden_from(actor)
         now = Respondent.objects.counted().filter(complaint__in=hidden).practitioner_ids()
-        ever = Counted.objects.filter(practitioner=OuterRef("practitioner"), complaint__in=hidden)
-        return rows.exclude(
+        records = Q(practitioner=OuterRef("practitioner")) | Q(practitioner=OuterRef("person"))
+        ever = Counted.objects.filter(records, complaint__in=hidden)
+        person = Coalesce(
+            "practitioner__merged_into", "practitioner", output_field=models.BigIntegerField()
+        )
+        return rows.alias(person=person).exclude(
             Q(practitioner__in=Practitioner.objects.in_conflict_with(actor))
-            | Q(practitioner__in=now)
+            | Q(person__in=now)
             | Q(Exists(ever))
         )
 
@@ -78,6 +83,9 @@ class AboutWholeScore(models.QuerySet[M]):
 
 
 class DisputeQuerySet(AboutWholeScore["Dispute"]):
+    def with_people(self) -> Self:
+        return self.select_related("practitioner", "recorded_by", "answered_by")
+
     def unanswered_first(self) -> Self:
         """Those that have waited longest, and then the latest of the answered."""
         place = models.Case(
@@ -154,6 +162,10 @@ class Statement(models.Model):
     @property
     def file_name(self) -> str:
         return f"statement-{self.pk}.pdf"
+
+    @property
+    def references(self) -> list[str]:
+        return [complaint.reference for complaint in self.complaints.all()]
 
     @property
     def score_in_words(self) -> str:
