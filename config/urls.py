@@ -26,6 +26,7 @@ urlpatterns = [
     path("", include("episodes.urls")),
     path("", include("interventions.insight.urls")),  # or `may-cross` would pass for a tier
     path("", include("interventions.urls")),
+    path("", include("interventions.challenges.urls")),
     path("", include("interventions.wards.urls")),
     path("", include("reports.urls")),
     path("", include("audit.urls")),

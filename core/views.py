@@ -14,7 +14,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
 
-FREE_TEXT = ["summary", "text", "body", "reason"]
+FREE_TEXT = ["summary", "text", "body", "reason", "answer"]
 WORTH_KEEPING = 40
 
 

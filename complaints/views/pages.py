@@ -25,6 +25,7 @@ class Wording:
     done: str
     lead: str = ""
     button: str = ""
+    traced: bool = False  # show what rests on the case first
 
 
 def take_step(

@@ -54,7 +54,7 @@ def exclude(
         wording = Wording("Count the complaint again", "The complaint counts again.", lead)
     else:
         lead = f"It stays on record, and stops counting for {row.described}. This can be undone."
-        wording = Wording("Exclude the complaint", "The complaint is excluded.", lead)
+        wording = Wording("Exclude the complaint", "The complaint is excluded.", lead, traced=True)
     form_class = forms.ReasonForm if restore else forms.ExcludeForm
     return take_step(request, complaint, wording, form_class, records.change_complaint, values)
 

@@ -19,8 +19,8 @@ from core.permissions import SYSTEM, Actor, Can, require
 from core.saving import save
 from correspondence.notices import notify
 from interventions.challenges.locking import lock_person
-from interventions.models import Correction, Dispute, Intervention
-from interventions.vocabulary import State
+from interventions.models import Dispute, Intervention
+from interventions.services import corrections
 from practitioners.models import Practitioner
 from scoring.models import Counted
 
@@ -61,7 +61,7 @@ def answer_dispute(*, actor: User, dispute_id: int, upheld: bool, answer: str) -
     dispute.save(update_fields=["upheld", "answer", "answered_by", "answered_at"])
     _audit(actor, Verb.DISPUTE_ANSWERED, dispute, {"upheld": upheld, "answer": answer})
     if upheld:
-        _list_for_review(actor, dispute, person)
+        _list_for_review(person)
     if may_see(dispute.recorded_by, dispute):
         text = "A dispute that you recorded has been answered."
         notify(actor, [dispute.recorded_by], text, dispute.get_absolute_url())
@@ -77,15 +77,13 @@ def read_dispute(*, actor: Actor, dispute: Dispute) -> None:
     record_read(actor, Verb.INTERVENTION_VIEWED, About.PRACTITIONER, number, detail)
 
 
-def _list_for_review(actor: Actor, dispute: Dispute, person: Practitioner) -> None:
+def _list_for_review(person: Practitioner) -> None:
     """The answer lifts the dispute's hold, so each intervention gets a hold of its own."""
     theirs = Intervention.objects.filter(
         practitioner__in=Practitioner.objects.records_of([person.pk])
     )
-    for intervention in theirs.exclude(state=State.CANCELLED).order_by("pk"):
-        Correction.objects.create(intervention=intervention, what=UPHELD)
-        detail = {"intervention": intervention.pk, "what": UPHELD}
-        _audit(actor, Verb.CORRECTION_FOUND, dispute, detail)
+    for intervention in theirs.ever_of_effect().order_by("pk"):
+        corrections.record(intervention, UPHELD)
 
 
 def _alert_supervisors(actor: Actor, dispute: Dispute) -> None:

@@ -25,16 +25,16 @@ def intervention_at(request: HttpRequest, pk: int) -> Intervention:
 
 
 @allow(Can.VIEW_FLAGS)
-def worklist(request: HttpRequest, name: str = "live") -> HttpResponse:
+def listing(request: HttpRequest, worklist: str = "live") -> HttpResponse:
     actor = actor_of(request)
-    if name not in WORKLISTS or not actor.can(WORKLISTS[name].needs):
+    if worklist not in WORKLISTS or not actor.can(WORKLISTS[worklist].needs):
         raise Http404
-    rows = Intervention.objects.visible_to(actor).filter(WORKLISTS[name].holds(actor))
-    oldest_first = rows if name == "ended" else rows.order_by("id")
+    rows = Intervention.objects.visible_to(actor).filter(WORKLISTS[worklist].holds(actor))
+    oldest_first = rows if worklist == "ended" else rows.order_by("id")
     found = WorkFilter(request.GET, holds.marked(oldest_first.with_subjects()))
     context = {
-        "name": name,
-        "worklist": WORKLISTS[name],
+        "name": worklist,
+        "worklist": WORKLISTS[worklist],
         "form": found.form,
         "page": page_of(found.qs, request),
     }

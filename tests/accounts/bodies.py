@@ -60,17 +60,29 @@ BODIES = {
     },
     "issuing": {"issue": "pdf", **WORDING},
     "letter": {"complaint": "C1", "template": "notice", "practitioner": "D1"},
+    "stated": {"practitioner": "D7"},
+    "vouching": {"confirm": "", "complaints": ["C7"]},
+    "vouched": {"practitioner": "D7", "complaints": ["C7"]},
+    "dispute": {"received": "{today}", "text": "Not mine."},
+    "disputed": {"practitioner": "D1", "received": "{today}", "text": "Not mine."},
+    "answer": {"upheld": "no", "answer": "The records agree."},
     "posting": {"on": "{today}"},
     "admission": ADMISSION,
     "stay": {**ADMISSION, "creatinine_unit": "umol/L"},
     "discharge": {"discharged": "{today}", "destination": "home", "creatinine_unit": "umol/L"},
     "judgement": {"judged_complex": "true"},
+    "ticked": {"flags": "{waiting}:1", **REASON},
+    "batch": {"flags": [{"id": "{waiting}", "revision": 1}], **REASON},
+    "draft": {"revision": 1, **WORDING},
+    "approving": {"revision": 1, "approve": "pdf", **WORDING},
+    "cancelling": {"action": "cancel", "text": "No longer needed."},
     "decision": {"revision": 1, "outcome": "accepted", **REASON},
 }
 
 
 def filled(body, ids):
-    return {
-        name.format(**ids): value.format(**ids) if isinstance(value, str) else value
-        for name, value in body.items()
-    }
+    if isinstance(body, dict):
+        return {name.format(**ids): filled(value, ids) for name, value in body.items()}
+    if isinstance(body, list):
+        return [filled(each, ids) for each in body]
+    return body.format(**ids) if isinstance(body, str) else body

@@ -9,11 +9,18 @@ from accounts.services import add_user
 from complaints.letters import services as letters
 from complaints.models import Attachment
 from complaints.services import records, timeline, timing, workflow
-from core.permissions import OPERATOR
+from core.permissions import OPERATOR, Can
 from correspondence.models import LetterTemplate, Notice
 from correspondence.notices import notify
+from interventions.challenges.disputes import record_dispute
+from interventions.challenges.statements import issue_statement
 from interventions.models import Flag
+from interventions.services.batches import start_batch
+from interventions.services.courses import take_step
+from interventions.services.decisions import decide_flag
+from interventions.services.letters import approve_letter
 from practitioners.services import declare_conflict, merge
+from tests.challenges.support import told
 from tests.config.support import routes
 from tests.helpers import complaint, days_ago, episode, practitioner
 
@@ -33,9 +40,11 @@ def furnish(reader=None, **doctor_values):
     records.change_complaint(actor=OPERATOR, complaint_id=paused.pk, respondents=[excluded])
     timing.pause_clocks(actor=OPERATOR, complaint_id=paused.pk, reason="With the coroner.")
     case, letter = _worked_case(colleague, doctor)
-    complaint(practitioner(registration_number="D7", sex=""), reference="C7")  # may cross
+    complaint(practitioner(registration_number="D8", sex=""), reference="C8")  # may cross
     notify(OPERATOR, [colleague, reader], "A case was assigned to you.", "/notices/")
     return {
+        **_challenged(colleague),
+        **_intervened(reader),
         "doctor": doctor.pk,
         "other": other.pk,
         "duplicate": duplicate.pk,
@@ -57,6 +66,47 @@ def furnish(reader=None, **doctor_values):
         "flag": Flag.objects.get(practitioner=doctor).pk,
         "follow_up": Flag.objects.get(tier="follow_up").pk,
         "today": str(timezone.localdate()),
+    }
+
+
+def _challenged(officer):
+    doctor = practitioner(registration_number="D7", sex="female")
+    told(doctor, reference="C7")
+    about = {"actor": officer, "practitioner_id": doctor.pk}
+    return {
+        "stated": doctor.pk,
+        "statement": issue_statement(**about)[0].pk,
+        "dispute": record_dispute(**about, received=days_ago(0), text="Not mine.")[0].pk,
+    }
+
+
+def _intervened(reader):
+    """A letter to write, a referral whose notice is approved, and a batch that is the reader's."""
+    chief = add_user(
+        actor=OPERATOR, username="chief", roles=["supervisor"], password="a long test password"
+    )
+    warned, referred, waiting = (
+        practitioner(registration_number=number, email="doctor@example.org")
+        for number in ["D9", "D10", "D11"]
+    )
+    flags = []
+    for doctor in [warned, referred, waiting]:
+        told(doctor, reference=f"C-{doctor.registration_number}")
+        flags.append(Flag.objects.get(practitioner=doctor))
+    asker = reader if reader and reader.can(Can.DECIDE_PRACTITIONER_FLAGS) else chief
+    batch = start_batch(actor=asker, seen={flags[0].pk: flags[0].revision}, reason="Policy.")
+    raising = {"revision": 1, "outcome": "raised", "tier": "referral", "reason": "Grave."}
+    referral = decide_flag(actor=chief, flag_id=flags[1].pk, **raising).interventions.get()
+    about = {"actor": chief, "intervention_id": referral.pk}
+    take_step(**about, action="note", text="Rang.", file=SimpleUploadedFile("call.txt", b"Rang"))
+    take_step(**about, action="wellbeing", on=days_ago(0), text="Supported.")
+    return {
+        "batch": batch.pk,
+        "warning": batch.items.get().intervention_id,
+        "referral": referral.pk,
+        "step_file": referral.steps.get(action="note").pk,
+        "missive": approve_letter(**about, revision=referral.revision).pk,
+        "waiting": flags[2].pk,
     }
 
 
@@ -84,7 +134,15 @@ BLANKS = {
     "practitioners": "{doctor}",
     "complaints": "{case}",
     "episodes": "{stay}",
+    "statements": "{statement}",
+    "disputes": "{dispute}",
     "flags": "{flag}",
+    "batches": "{batch}",
+    "interventions": "{warning}",
+    "intervention-files": "{step_file}",
+    "intervention-letters": "{missive}",
+    "action": "cancel",
+    "worklist": "live",
     "conflicts": "{conflict}",
     "attachments": "{file}",
     "letters": "{letter}",
