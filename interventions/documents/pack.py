@@ -91,7 +91,6 @@ def _cover(dossier: Dossier) -> Iterator[Block]:
     notice, wellbeing = dossier.notice, dossier.latest("wellbeing")
     yield Facts(
         [
-            ("To", referral.regulator or NOT_RECORDED),
             ("About", f"{person}, {person.registration_number}. {person.occupation}"),
             ("Proposed by", f"{name_of(referral.started_by)}, on {day_of(referral.started_at)}"),
             ("Wellbeing check", f"Done on {day_of(wellbeing.at)}" if wellbeing else "Not done"),

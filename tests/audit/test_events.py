@@ -11,7 +11,7 @@ from complaints.services.records import change_complaint, lodge_complaint
 from core.permissions import OPERATOR
 from episodes.services import add_episode, change_episode
 from exchange.services import export, ingest
-from interventions.services import decide_flag
+from interventions.services.decisions import decide_flag
 from practitioners.services import add_practitioner, change_practitioner
 from scoring import cards
 from scoring.services import activate_card

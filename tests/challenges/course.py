@@ -1,40 +1,20 @@
-"""The one place where these tests make decisions, interventions, their steps and their letters."""
+"""Puts an intervention straight into a given state, for the tests of what describes it."""
 
 from django.utils import timezone
 
-from interventions import telling
-from interventions.models import Correction, Decision, Flag, Intervention, Missive, Step
-from interventions.models.flags import EVIDENCE_FIELDS
-from interventions.vocabulary import FIRST_STATE, State
+from interventions.models import Correction, Flag, Missive, Step
+from interventions.services.decisions import decide_flag
+from interventions.vocabulary import State
+from scoring.engine.tiers import rank
 
 
 def decide(supervisor, doctor, tier="letter", reason="A pattern of complaints."):
     """Decides the open flag, and gives the intervention that this starts or joins."""
     flag = Flag.objects.open().get(practitioner=doctor)
-    decision = Decision.objects.create(
-        flag=flag,
-        outcome="accepted" if tier == flag.tier else "raised",
-        queue=flag.tier,
-        tier=tier,
-        reason=reason,
-        decided_by=supervisor,
-        **{name: getattr(flag, name) for name in EVIDENCE_FIELDS},
-    )
-    Flag.objects.filter(pk=flag.pk).update(status="accepted")
-    intervention, new = Intervention.objects.live().get_or_create(
-        practitioner=doctor,
-        tier=tier,
-        defaults={
-            "state": FIRST_STATE[tier],
-            "started_by": supervisor,
-            "regulator": "Medical Board" if tier == "referral" else "",
-        },
-    )
-    intervention.decisions.add(decision)
-    intervention.basis = {str(part.complaint.pk): "" for part in telling.parts(doctor)}
-    intervention.save()
-    step(intervention, supervisor, "started" if new else "joined", reason)
-    return intervention
+    way = rank(tier) - rank(flag.tier)
+    outcome = "raised" if way > 0 else "lowered" if way < 0 else "accepted"
+    choice = {"revision": flag.revision, "outcome": outcome, "tier": tier, "reason": reason}
+    return decide_flag(actor=supervisor, flag_id=flag.pk, **choice).interventions.get()
 
 
 def step(intervention, author, action, text="", file_name=""):

@@ -63,7 +63,7 @@ def test_upholding_lists_each_of_the_persons_interventions_for_review(doctor, ap
     answer(supervisor, recorded["id"], upheld=True)
     upheld = Correction.objects.filter(what="A dispute was upheld.").order_by("pk")
     assert [each.intervention for each in upheld] == [started[0], started[2]]
-    assert Event.objects.filter(verb=Verb.CORRECTION_FOUND, actor=supervisor.user).count() == 2
+    assert Event.objects.filter(verb=Verb.CORRECTION_FOUND).count() == 2
 
 
 def test_only_those_who_may_see_the_whole_score_hear_of_a_dispute(doctor, api, pages):

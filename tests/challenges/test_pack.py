@@ -37,7 +37,7 @@ def test_the_pack_gives_what_was_decided_on_and_nothing_private(doctor, proposer
 
     text = text_of(pack.render(approver.user, referral, final=True))
     said = [
-        *["Medical Board", "Proposed by proposer", "Approved by approver", "Two in a month."],
+        *["Proposed by proposer", "Approved by approver", "Two in a month."],
         *["A third.", "does not meet the concern", "Total 7", "Total 8", "41.8%", "C3 †"],
         *["not been asked about 1 complaint:", "Wellbeing check Done on", "The end.", "reply.pdf"],
         *["We propose to refer you.", "Letter sent", "not about me", "The records agree."],

@@ -34,7 +34,9 @@ QUERIES = {
 # They end the session, or describe the API and read no record.
 SKIPPED = {"sign-out/", "api/v1/schema/"}
 # A score that a hidden case feeds still shows its total and tier.
-SCORES = re.compile(r"/practitioners/\d+/|/api/v1/(practitioners/D1|complaints/C1)/scores/")
+SCORES = re.compile(
+    r"/practitioners/\d+/(statement/)?|/api/v1/(practitioners/D1|complaints/C1)/scores/"
+)
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 SIGNED = re.compile(r'name="(csrfmiddlewaretoken|ticket)" value="[^"]*"')
 

@@ -98,7 +98,7 @@ def _intervened(reader):
     raising = {"revision": 1, "outcome": "raised", "tier": "referral", "reason": "Grave."}
     referral = decide_flag(actor=chief, flag_id=flags[1].pk, **raising).interventions.get()
     about = {"actor": chief, "intervention_id": referral.pk}
-    take_step(**about, action="note", text="Rang.", file=SimpleUploadedFile("call.txt", b"Rang"))
+    take_step(**about, action="note", text="Rang.", file=SimpleUploadedFile("call.txt", b"Clear"))
     take_step(**about, action="wellbeing", on=days_ago(0), text="Supported.")
     return {
         "batch": batch.pk,

@@ -163,7 +163,7 @@ def test_a_bad_filter_on_a_page_shows_an_error_and_no_rows(pages, writes):
     auditor = pages("auditor")
     addresses = [
         *("/practitioners/?search=%00", "/complaints/?words=%00", "/episodes/?search=%00"),
-        *("/queues/letter/?status=wizard", "/audit/?until=2023-02-29"),
+        *("/queues/letter/?show=wizard", "/audit/?until=2023-02-29"),
         *("/search/?search=%00", "/complaints/open/?status=wizard"),
     ]
     for address in addresses:

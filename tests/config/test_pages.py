@@ -8,7 +8,7 @@ import pytest
 from core.permissions import OPERATOR
 from episodes.services import add_episode
 from interventions.models import Flag
-from interventions.services import decide_flag
+from interventions.services.decisions import decide_flag
 from practitioners.services import add_practitioner, change_practitioner
 from practitioners.vocabulary import PROFESSIONS
 from tests.config.support import text_of

@@ -32,6 +32,9 @@ def as_json_schema(node):
     return {"anyOf": [{"type": "null"}, plain]} if node.get("nullable") is True else plain
 
 
+STARTS = {"application/pdf": b"%PDF-", "application/zip": b"PK"}
+
+
 def misfits(response, described, components):
     if described is None:
         return [f"{response.status_code} is not described"]
@@ -41,7 +44,7 @@ def misfits(response, described, components):
         return [f"{kind} is not described"]
     shape = content[kind]["schema"]
     if kind != "application/json":
-        whole = response.getvalue().startswith(b"%PDF-" if kind == "application/pdf" else b"Clear")
+        whole = response.getvalue().startswith(STARTS.get(kind, b"Clear"))
         return [] if whole and shape["format"] == "binary" else ["it is not the file"]
     formats = FormatChecker(["date", "email"])
     validator = Draft4Validator(shape | {"components": components}, format_checker=formats)

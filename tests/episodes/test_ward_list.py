@@ -3,7 +3,7 @@ import re
 import pytest
 
 from interventions.models import Flag
-from interventions.services import decide_flag
+from interventions.services.decisions import decide_flag
 from tests.config.support import results, text_of
 from tests.config.test_query_counts import count
 from tests.helpers import days_ago, episode
