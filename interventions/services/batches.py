@@ -141,6 +141,8 @@ def _write(batch: Batch, intervention: Intervention) -> Missive | None:
     if intervention.state != State.DRAFTING or intervention.decisions.count() > 1:
         raise Refused("It joined one that was under way, so no letter was approved.")
     by_email = batch.by_email and not mail.obstacle(person.email)
+    if not (by_email or person.address):
+        raise Refused("There is no address to send the letter to. Add one to the register.")
     return letters.approve_letter(
         actor=actor, intervention_id=pk, revision=intervention.revision, by_email=by_email
     )

@@ -98,20 +98,22 @@ def accept_all(client, seen=None, **options):
 
 def test_bulk_acceptance_leaves_whatever_needs_a_closer_look(supervisor, second, mailbox):
     emailed, posted = flagged(email="doctor@example.org")[0], flagged()[0]
-    untold, moved, claimed = practitioner(), flagged()[0], flagged()[0]
+    untold, moved, claimed = practitioner(address="Here"), flagged()[0], flagged()[0]
     complaint(untold)
     held, case = flagged()
     change_part(case, held, excluded="duplicate")
     referred = practitioner(specialty="plastic_surgery")
     [told(referred) for _ in range(3)]
+    told(unaddressed := practitioner())
     seen = results(supervisor, "flags/")
     told(moved), claim(second, claimed)
 
     batch = ok(supervisor.get(accept_all(supervisor, seen, approve=True, by_email=True)))
-    assert [batch[name] for name in ["size", "done", "accepted", "approved"]] == [7, 7, 3, 2]
+    assert [batch[name] for name in ["size", "done", "accepted", "approved"]] == [8, 8, 4, 2]
     problems = {each["flag"]: each["problem"] for each in batch["problems"]}
     for doctor, why in [
         (untold, "not been told"),
+        (unaddressed, "no address"),
         (moved, "has changed"),
         (claimed, "kim has claimed"),
         (held, "No complaint counts"),
