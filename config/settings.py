@@ -68,6 +68,7 @@ INSTALLED_APPS = [
     "scoring",
     "interventions",
     "reports",
+    "governance",
 ]
 
 MIDDLEWARE = [

@@ -24,8 +24,8 @@ from scoring.engine.episodes import EPISODE_FIELDS, EpisodeTimeline
 from scoring.engine.points import Scores, score
 from scoring.engine.practitioners import PROFILE_FIELDS, REGISTER_FIELDS, PractitionerTimeline
 from scoring.engine.timeline import Timeline
-from scoring.models import Version
-from scoring.subjects import TABLES, leading_card, merges
+from scoring.models import Version, leader
+from scoring.subjects import TABLES, merges
 
 RESULT_FIELDS = ["score", "score_max", "tier", "may_reach"]
 Result = tuple[int, int, str, str]
@@ -70,7 +70,9 @@ class Calculation:
         """For each version, the patterns for which it leads."""
         unknown = Column(np.zeros(len(self.patterns), np.int64), [None])
         professions = self.patterns.columns.get("profession", unknown)
-        slugs = np.array([leading_card(self.kind, each) for each in professions.values], object)
+        slugs = np.array(
+            [leader(self.kind, each, self.scores) for each in professions.values], object
+        )
         return {v: (slugs == v.card.slug)[professions.codes] for v in self.scores}
 
     def facts_json(self, pattern: int) -> str:
@@ -114,6 +116,7 @@ def calculate(
     timeline = records.timeline(np.datetime64(on) if days is None else days)
     versions = versions or active_versions(kind)
     names = {name for version in versions for name in version.card.facts}
+    names |= {"profession"} & timeline.FACTS.keys()  # which says who leads, whatever the cards ask
     patterns, pattern_of = timeline.facts(names).patterns()
     scores = {version: score(version.card, patterns) for version in versions}
     return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores, records.merged_into)

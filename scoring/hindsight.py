@@ -18,9 +18,8 @@ from scoring.calculation import RESULT_FIELDS, Calculation, PractitionerRecords,
 from scoring.engine.card import Kind
 from scoring.engine.practitioners import PROFILE_FIELDS, PractitionerTimeline
 from scoring.history import Moment, activations_of, moments
-from scoring.models import Counted, Pattern, Points, Snapshot
+from scoring.models import Counted, Pattern, Points, Snapshot, leader
 from scoring.selectors import Score, score_sheet
-from scoring.subjects import leading_card
 
 REGISTER_FACTS = [*PROFILE_FIELDS, "age", "registered"]
 
@@ -84,7 +83,7 @@ def _was_overdue(snapshot: Snapshot, day: date) -> bool:
 
 def _scores(calculation: Calculation, practitioner: Practitioner) -> list[Score]:
     pattern = Pattern(facts=calculation.facts_json(0))
-    lead = leading_card(Kind.PRACTITIONER, practitioner.profession)
+    lead = leader(Kind.PRACTITIONER, practitioner.profession, calculation.scores)
     scores = [
         Score(
             points=Points(**dict(zip(RESULT_FIELDS, result, strict=True))),

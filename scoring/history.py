@@ -26,7 +26,10 @@ class Moment:
 
 def activations_of(kind: Kind) -> list[Activation]:
     activations = Activation.objects.filter(version__scorecard__kind=kind)
-    return list(activations.select_related("version").order_by("pk"))
+    found = list(activations.select_related("version").order_by("pk"))
+    for activation in found:
+        activation.version.activation_id = activation.pk
+    return found
 
 
 def moments(snapshots: Sequence[Snapshot], activations: Sequence[Activation]) -> Iterator[Moment]:

@@ -6,7 +6,7 @@ each pattern, and a subject's history needs only one narrow row for each change.
 
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 from functools import lru_cache
 from typing import ClassVar, Self
@@ -22,6 +22,7 @@ from episodes.models import Episode
 from practitioners.models import Practitioner
 from scoring.engine.card import Card, Kind
 from scoring.engine.demographics import Counterfactual, counterfactuals, label
+from scoring.engine.leading import leading_card
 from scoring.engine.receipt import Receipt, receipt, span
 from scoring.engine.tiers import BY_RANK, TIERS
 from scoring.subjects import key_of
@@ -55,17 +56,17 @@ class Scorecard(models.Model):
 
 
 # A document and a pattern never change, so what is made from their text can be kept.
-_parse = lru_cache(maxsize=64)(Card.model_validate_json)
+parse = lru_cache(maxsize=64)(Card.model_validate_json)
 
 
 @lru_cache(maxsize=1024)
 def _receipt(document: str, facts: str) -> Receipt | None:
-    return receipt(_parse(document), json.loads(facts))
+    return receipt(parse(document), json.loads(facts))
 
 
 @lru_cache(maxsize=4096)
 def _counterfactuals(document: str, facts: str) -> tuple[Counterfactual, ...]:
-    return counterfactuals(_parse(document), json.loads(facts))
+    return counterfactuals(parse(document), json.loads(facts))
 
 
 class VersionQuerySet(models.QuerySet["Version"]):
@@ -75,8 +76,7 @@ class VersionQuerySet(models.QuerySet["Version"]):
 
     def active(self) -> Self:
         """For each card, the version that was activated last."""
-        latest = Activation.objects.values("version__scorecard").annotate(last=Max("id"))
-        active = self.filter(activations__in=latest.values("last"))
+        active = self.filter(activations__isnull=False, activations__replaced_by=None)
         return active.annotate(activation_id=F("activations")).order_by("scorecard_id")
 
 
@@ -97,7 +97,7 @@ class Version(models.Model):
 
     @property
     def card(self) -> Card:
-        return _parse(self.document)
+        return parse(self.document)
 
     def receipt(self, pattern: "Pattern") -> Receipt | None:
         return _receipt(self.document, pattern.facts)
@@ -111,9 +111,29 @@ class Version(models.Model):
         return label(self.counterfactuals(pattern))
 
 
+def leader(kind: Kind, profession: str | None, in_force: Iterable[Version]) -> str:
+    """The slug of the card that leads, among versions that have their `activation_id`."""
+    in_order = sorted(in_force, key=lambda version: version.activation_id)
+    return leading_card(kind, profession, [version.card for version in in_order])
+
+
 class Activation(models.Model):
+    """Each replaces the one before it, so a card's activations are one chain with one end."""
+
+    scorecard = models.ForeignKey(Scorecard, models.PROTECT, db_index=False, related_name="+")
     version = models.ForeignKey(Version, models.PROTECT, related_name="activations")
+    replaces = models.OneToOneField(
+        "self", models.PROTECT, null=True, blank=True, related_name="replaced_by"
+    )
+    rolls_back = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="activation_one_first", fields=["scorecard"], condition=Q(replaces=None)
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Activation of {self.version}"

@@ -18,8 +18,8 @@ from scoring.calculation import PractitionerRecords
 from scoring.engine.card import Kind
 from scoring.engine.receipt import Receipt, moves
 from scoring.history import Moment, activations_of, moments
-from scoring.models import Counted, Pending, Points, Snapshot, Version
-from scoring.subjects import TABLES, Subject, kind_of, leading_card
+from scoring.models import Counted, Pending, Points, Snapshot, Version, leader
+from scoring.subjects import TABLES, Subject, kind_of
 
 SNAPSHOTS_SHOWN = 25
 
@@ -79,7 +79,8 @@ class ScoreSheet:
 
     def _scores(self, moment: Moment) -> list[Score]:
         points = moment.points
-        lead = leading_card(self.kind, json.loads(moment.pattern.facts).get("profession"))
+        profession = json.loads(moment.pattern.facts).get("profession")
+        lead = leader(self.kind, profession, moment.versions)
         scores = [
             Score(
                 points=points[version.pk],

@@ -7,8 +7,9 @@ from django.db import OperationalError, transaction
 from audit import services as audit
 from audit.models import About, Verb
 from core import bulk
-from core.errors import Refused
+from core.errors import Conflict, Refused
 from core.permissions import Actor, Can, require
+from core.validators import require_reason
 from scoring import cards
 from scoring.engine import checks
 from scoring.engine.card import Card, Kind
@@ -27,22 +28,93 @@ def install_published_cards(*, actor: Actor) -> None:
 
 @transaction.atomic
 def activate_card(*, actor: Actor, card: Card) -> Version:
-    """Store a document as its card's next version, and put it in force."""
-    require(actor, Can.MANAGE_SCORECARDS)
+    version = add_version(actor=actor, card=card)
+    activate(actor=actor, version=version)
+    return version
+
+
+def document_of(card: Card) -> str:
+    return card.model_dump_json(exclude_defaults=True)
+
+
+def require_sound(card: Card) -> None:
     if problems := checks.problems(card):
         raise Refused("\n".join(problems))
-    scorecard, _ = Scorecard.objects.select_for_update().get_or_create(
+    if other := Scorecard.objects.filter(slug=card.slug).exclude(kind=card.subject).first():
+        raise Refused(f"subject: {card.slug} scores {other.kind}s, in every version.")
+    _require_a_way_back(card)
+
+
+def _require_a_way_back(card: Card) -> None:
+    if card.leads and not Activation.objects.filter(scorecard__slug=card.slug).exists():
+        raise Refused(
+            "leads: a new card starts in shadow, so that a version which leads can be rolled back."
+        )
+
+
+def lock_card(slug: str) -> Scorecard:
+    return Scorecard.objects.select_for_update(no_key=True).get(slug=slug)
+
+
+@transaction.atomic
+def add_version(*, actor: Actor, card: Card) -> Version:
+    """Store a document as its card's next version, for good."""
+    require(actor, Can.MANAGE_SCORECARDS)
+    Scorecard.objects.get_or_create(
         slug=card.slug, defaults={"name": card.name, "kind": card.subject}
     )
-    if scorecard.kind != card.subject:
-        raise Refused(f"subject: {card.slug} scores {scorecard.kind}s, in every version.")
-    version = scorecard.versions.create(
-        number=scorecard.versions.count() + 1, document=card.model_dump_json(exclude_defaults=True)
+    versions = lock_card(card.slug).versions
+    require_sound(card)
+    return versions.create(number=versions.count() + 1, document=document_of(card))
+
+
+@transaction.atomic
+def activate(*, actor: Actor, version: Version) -> Activation:
+    """Everyone is then rescored in the background."""
+    require(actor, Can.MANAGE_SCORECARDS)
+    return _append(actor, version, chain_of(lock_card(version.card.slug)))
+
+
+@transaction.atomic
+def roll_back(*, actor: Actor, version: Version, reason: str) -> Activation:
+    """From the active `version` to the one before it. That was approved, so one person may."""
+    require(actor, Can.MANAGE_SCORECARDS)
+    require_reason(reason)
+    chain = chain_of(lock_card(version.card.slug))
+    if not chain or chain[-1].version != version:
+        raise Conflict(f"{version} is not the active version.")
+    if (earlier := way_back(chain)) is None:
+        raise Conflict(f"No version was in force before {version}.")
+    return _append(actor, earlier, chain, reason=reason)
+
+
+def chain_of(scorecard: Scorecard) -> list[Activation]:
+    return list(
+        Activation.objects.filter(scorecard=scorecard).select_related("version").order_by("pk")
     )
-    Activation.objects.create(version=version)
+
+
+def way_back(chain: Sequence[Activation]) -> Version | None:
+    """A second rollback goes further back, and never returns to what the first undid."""
+    standing: list[Version] = []
+    for activation in chain:
+        standing = standing[:-1] if activation.rolls_back else [*standing, activation.version]
+    return standing[-2] if len(standing) > 1 else None
+
+
+def _append(
+    actor: Actor, version: Version, chain: Sequence[Activation], **rollback: str
+) -> Activation:
+    activation = Activation.objects.create(
+        scorecard_id=version.scorecard_id,
+        version=version,
+        replaces=chain[-1] if chain else None,
+        rolls_back=bool(rollback),
+    )
     detail = {"version": version.number, "digest": audit.rows_digest([version.document.encode()])}
-    audit.record(actor, Verb.VERSION_ACTIVATED, About.SCORECARD, card.slug, detail)
-    return version
+    verb = Verb.VERSION_ROLLED_BACK if rollback else Verb.VERSION_ACTIVATED
+    audit.record(actor, verb, About.SCORECARD, version.card.slug, detail | rollback)
+    return activation
 
 
 @transaction.atomic

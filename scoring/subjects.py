@@ -9,7 +9,6 @@ from core import bulk
 from core.permissions import Can
 from episodes.models import Episode
 from practitioners.models import Practitioner
-from practitioners.vocabulary import DOCTOR
 from scoring.engine.card import Kind
 
 # The most subjects in one transaction: large enough to be quick, and small enough that nobody
@@ -72,10 +71,3 @@ def every_batch(kind: Kind) -> Iterator[range]:
     while first is not None:
         yield range(first, first + BATCH_SIZE[kind])
         first = ids.filter(pk__gte=first + BATCH_SIZE[kind]).first()
-
-
-def leading_card(kind: Kind, profession: str | None) -> str:
-    """The one card that raises a subject's flags. The others run in shadow."""
-    if kind is Kind.EPISODE:
-        return "pca"
-    return {DOCTOR: "prone", "pharmacist": "prone-pharm"}.get(profession or "", "prone-hp")

@@ -137,6 +137,8 @@ class Card(Part):
     thresholds: tuple[Threshold, ...] = ()
     # For each profession, at the paper's own threshold for it.
     predictive_values: Mapping[str, Percent] = {}
+    # The professions whose flags it takes over when it is activated.
+    leads: tuple[str, ...] = ()
 
     @property
     def timeline(self) -> type[Timeline]:
