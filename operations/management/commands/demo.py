@@ -4,9 +4,8 @@ from typing import Any
 
 from django.conf import settings
 
-from accounts.roles import Role
 from core.home import Home
-from operations.demo import populate
+from operations.demo import LOGINS, open_home, populate
 from operations.management.commands import serve
 
 
@@ -15,6 +14,8 @@ class Command(serve.Command):
 
     def handle(self, *, bind: str, **options: Any) -> None:
         if settings.SIMULATED:
+            self.note("Preparing the simulated agency…")
+            open_home()
             super().handle(bind=bind, **options)
             return
         settings.HOME.create()
@@ -29,6 +30,5 @@ class Command(serve.Command):
         )
 
     def prepare(self) -> list[str]:
-        self.note("Preparing the simulated agency…")
-        password = populate()
-        return [f"Usernames: {', '.join(Role.values)}", f"Password: {password}"]
+        password = populate(self.note)
+        return [f"Usernames: {', '.join(LOGINS)}", f"Password: {password}"]
