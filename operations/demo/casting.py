@@ -16,13 +16,13 @@ def cast_scenes(office: Office, feeds: Feeds) -> set[str]:
     """Returns the cast's registration numbers. Their pasts join the history to be imported."""
     first_day = office.diary.days[0]
     taken, cast = {row["registration_number"] for row in feeds.complaints}, set()
-    settled = [row for row in feeds.practitioners if _is_settled(row, first_day)]
+    settled = (row for row in feeds.practitioners if _is_settled(row, first_day))
+    free = [row for row in settled if row["registration_number"] not in taken]
     for scene in SCENES:
-        fitting = (
-            row["registration_number"] for row in settled if scene.who.items() <= row.items()
-        )
-        number = next(each for each in fitting if each not in taken)
-        taken.add(number)
+        person = next(row for row in free if scene.who.items() <= row.items())
+        free.remove(person)
+        person |= dict.fromkeys(scene.unrecorded, "")
+        number = person["registration_number"]
         cast.add(number)
         for ago in office.chance.sample(PAST_DAYS, scene.earlier):
             received = first_day - timedelta(days=ago)

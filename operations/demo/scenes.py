@@ -171,16 +171,17 @@ class Scene:
     play: Callable[[Part], Story]
     earlier: int = 0  # complaints in the imported history
     who: Mapping[str, str] = field(default_factory=GP.copy)
+    unrecorded: tuple[str, ...] = ()  # left out of the register
 
 
-FOR_CME, FOR_REFERRAL = 2, 7
+FOR_CME, FOR_REFERRAL = 2, 9
 SCENES = [
     Scene(150, _at(REFERRAL, None), FOR_REFERRAL),
     Scene(55, _at(REFERRAL, State.REFERRED), FOR_REFERRAL),
-    Scene(31, _at(REFERRAL, State.APPROVED), FOR_REFERRAL),
+    Scene(31, _at(REFERRAL, State.APPROVED), FOR_CME),
     Scene(26, _at(REFERRAL, State.REPLIED), FOR_REFERRAL),
     Scene(12, _at(REFERRAL, State.AWAITING_REPLY), FOR_CME),
-    Scene(8, _at(REFERRAL, State.SENDING), FOR_REFERRAL),
+    Scene(8, _at(REFERRAL, State.SENDING), FOR_CME),
     Scene(6, _at(REFERRAL, State.DRAFTING), FOR_REFERRAL),
     Scene(3, _at(REFERRAL, State.PROPOSED), FOR_REFERRAL),
     Scene(135, partial(_disputed, answered=True), FOR_CME),
@@ -194,10 +195,10 @@ SCENES = [
     Scene(7, partial(_excluded, stage=State.SENDING), 1),
     Scene(4, _at(LETTER, State.SENDING)),
     Scene(2, _at(LETTER, State.DRAFTING)),
-    Scene(6, _at(REVIEW, State.REVIEWING), 4, DENTIST),
+    Scene(6, _at(REVIEW, State.REVIEWING), 6, DENTIST),
     Scene(9, partial(Part.complain, issue="substance_use"), 4, DENTIST),
-    Scene(4, Part.complain, FOR_REFERRAL + 1),
-    Scene(10, Part.complain, 0, GP | {"sex": ""}),  # who may cross a tier
+    Scene(4, Part.complain, FOR_REFERRAL),
+    Scene(10, Part.complain, unrecorded=("sex",)),  # who may cross a tier
     Scene(5, _claimed, FOR_CME),
     Scene(8, _deferred),
     Scene(6, _held_flag),

@@ -1,32 +1,100 @@
+import json
 import re
+import subprocess
 from contextlib import closing
+from datetime import date, timedelta
 from urllib.parse import urlencode
 
-from tests.end_to_end.installation import Installation
+import pytest
 
-ROLES = ["officer", "supervisor", "coordinator", "administrator", "auditor"]
-QUEUES = ["review", "letter", "cme", "referral", "follow_up"]
+from complaints import filters as cases
+from interventions import filters as work
+from interventions.vocabulary import COURSES, State
+from tests.end_to_end.installation import FOREWARN, Installation
+
+LOGINS = ["officer", "supervisor", "supervisor2", "coordinator", "administrator", "auditor"]
+CASE, FLAG, COURSE = r"/complaints/\d+/", r"/flags/\d+/", r"/interventions/\d+/"
+SHARED_LISTS = {
+    **{f"/queues/{tier}/": FLAG for tier in COURSES},
+    **{f"/interventions/{name}/": COURSE for name in work.WORKLISTS if name != "mine"},
+    **{f"/complaints/{name}/": CASE for name in cases.WORKLISTS if name != "mine"},
+    "/queues/may-cross/": r"/practitioners/\d+/",
+    "/disputes/": r"/disputes/\d+/",
+    "/practitioners/": r"/practitioners/\d+/",
+    "/wards/?show=discharged": r"/episodes/\d+/",
+    "/wards/?show=in": r"/episodes/\d+/",
+}
+LISTS = {
+    "auditor": SHARED_LISTS,
+    "officer": {"/complaints/mine/": CASE, "/interventions/mine/": COURSE},
+    "supervisor": {
+        "/complaints/mine/": CASE,
+        "/interventions/mine/": COURSE,
+        "/queues/cme/?show=mine": FLAG,
+        "/queues/letter/?show=held": FLAG,
+        "/queues/letter/?show=deferred": FLAG,
+    },
+    "coordinator": {"/interventions/mine/": COURSE, "/interventions/overdue/": COURSE},
+}
 
 
-def test_the_demo_prints_its_logins_fills_every_queue_and_says_that_it_is_simulated(tmp_path):
+def interrupt_first_start(demo):
+    with subprocess.Popen(
+        [*FOREWARN, "demo", "--bind=127.0.0.1:0"],
+        cwd=demo.folder,
+        env=demo.environment,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as first:
+        replaying = any(line.startswith("Replaying") for line in first.stderr)
+        first.kill()
+    assert replaying
+
+
+def sign_in(demo, login, password):
+    """Gives the page that they start at."""
+    for handler in demo.http.handlers:
+        if hasattr(handler, "cookiejar"):
+            handler.cookiejar.clear()
+    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', demo.fetch("/sign-in/"))[1]
+    form = {"csrfmiddlewaretoken": token, "login": login, "password": password}
+    return demo.fetch("/sign-in/", urlencode(form).encode())
+
+
+def every_row(demo, path):
+    rows, url = [], f"/api/v1/{path}"
+    while url:
+        page = json.loads(demo.fetch(url.removeprefix(demo.url)))
+        rows, url = rows + page["results"], page["next"]
+    return rows
+
+
+def test_the_demo_survives_an_interruption_and_holds_months_of_work_that_verifies(tmp_path):
     with closing(Installation(tmp_path)) as demo:
+        interrupt_first_start(demo)
         printed = demo.start("demo")
-        assert [role for role in ROLES if role not in printed] == []
+        assert set(LOGINS) <= set(re.findall(r"\w+", printed))
+        password = re.search(r"Password: (\S+)", printed)[1]
 
-        sign_in = demo.fetch("/sign-in/")
-        form = {
-            "csrfmiddlewaretoken": re.search(r'csrfmiddlewaretoken" value="(\w+)', sign_in)[1],
-            "login": "auditor",
-            "password": re.search(r"Password: (\S+)", printed)[1],
-        }
-        pages = [sign_in, demo.fetch("/sign-in/", urlencode(form).encode())]
-        for tier in QUEUES:
-            queue = demo.fetch(f"/queues/{tier}/")
-            first = re.search(r'href="(/flags/\d+/)"', queue)
-            assert first, f"The {tier} queue is empty."
-            pages += [queue, demo.fetch(first[1])]
-        pages += map(demo.fetch, ["/practitioners/", "/complaints/", "/episodes/", "/api/v1/docs/"])
+        for login, lists in reversed(LISTS.items()):
+            pages = [sign_in(demo, login, password)]
+            for path, link in lists.items():
+                pages.append(demo.fetch(path))
+                if not (first := re.search(rf'href="({link})', pages[-1])):
+                    pytest.fail(f"{path} is empty for the {login}.")
+                pages.append(demo.fetch(first[1]))
+            assert all("Simulated" in page for page in pages)
 
-        assert all("Simulated" in page for page in pages)
+        courses = every_row(demo, "interventions/")
+        stages = {(tier, state) for tier, states in COURSES.items() for state in states}
+        stages |= {(tier, State.COMPLETED) for tier in ["letter", "cme", "referral", "follow_up"]}
+        assert stages - {(row["tier"], row["state"]) for row in courses} == set()
+        assert "died" in {row["result"] for row in courses}
+        days = [date.fromisoformat(row["started_at"][:10]) for row in courses]
+        assert max(days) - min(days) > timedelta(days=240)
+        assert {row["upheld"] for row in demo.api("disputes/")} == {None, False}
+        assert demo.api("statements/")
+
+        demo.run("verify", FOREWARN_HOME=str(demo.home / "demo"))
         assert not (demo.home / "forewarn.sqlite3").exists(), "The demo used the agency's own home."
         assert "Traceback" not in demo.log
