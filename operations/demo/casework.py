@@ -37,7 +37,7 @@ EXCLUDED_BECAUSE = {
 
 def lodge(office: Office, respondents: Sequence[dict[str, Any]], **values: Any) -> Complaint:
     name, chance = f"{office.people.first_name()} {office.people.last_name()}", office.chance
-    usual = {
+    usual: dict[str, Any] = {
         "received": timezone.localdate(),
         "channel": chance.choice(list(vocabulary.CHANNELS)),
         "complainant_kind": "patient",
@@ -83,7 +83,7 @@ def new_case(office: Office, rows: Sequence[Row]) -> Story:
 def inherited_case(office: Office, case: Complaint) -> Story:
     """One that was open in the earlier system."""
     yield office.chance.randint(1, 10)
-    values = {"assignee": _handler(office, case), "concerns": case.concerns or []}
+    values: dict[str, Any] = {"assignee": _handler(office, case), "concerns": case.concerns or []}
     records.change_complaint(actor=office.supervisor, complaint_id=case.pk, **values)
     make_contact(office, case)
     yield from see_to_a_close(office, case)

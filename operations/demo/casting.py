@@ -8,6 +8,7 @@ from operations.demo.office import Office
 from operations.demo.scenes import SCENES, SUMMARIES, Part, Scene
 
 PAST_DAYS = range(150, 1_500)
+PAST_ISSUES = ["treatment", "treatment", "interpersonal", "records_reports", "fees_servicing"]
 AGES = range(38, 62)
 DAYS_TO_NOTIFY, DAYS_TO_CLOSE = 9, 80
 
@@ -44,13 +45,14 @@ def _is_settled(row: Row, day: date) -> bool:
 
 
 def _past_complaint(office: Office, reference: str, number: str, received: date) -> Row:
+    issue = office.chance.choice(PAST_ISSUES)
     return {
         "reference": reference,
         "registration_number": number,
         "received": str(received),
-        "issues": "treatment",
+        "issues": issue,
         "outcome": office.chance.choice(["not_substantiated", "resolved"]),
         "notified": str(received + timedelta(days=DAYS_TO_NOTIFY)),
         "closed": str(received + timedelta(days=DAYS_TO_CLOSE)),
-        "summary": office.chance.choice(SUMMARIES["treatment"]),
+        "summary": office.chance.choice(SUMMARIES[issue]),
     }

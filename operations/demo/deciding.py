@@ -73,7 +73,7 @@ def decide(
 
 
 def work_off_the_backlog(office: Office, cast: Collection[str]) -> Story:
-    """The latest letters go in bulk. A few of the oldest flags are never reached."""
+    """The riskiest letters go in bulk. The foot of the queues is never reached."""
     yield 3
     actor = office.supervisor
     backlog = Flag.objects.visible_to(actor).filter(backlog=True, episode=None)

@@ -5,11 +5,10 @@ from contextlib import closing
 from datetime import date, timedelta
 from urllib.parse import urlencode
 
-import pytest
-
 from complaints import filters as cases
 from interventions import filters as work
 from interventions.vocabulary import COURSES, State
+from reports.dashboards import REPORTS
 from tests.end_to_end.installation import FOREWARN, Installation
 
 LOGINS = ["officer", "supervisor", "supervisor2", "coordinator", "administrator", "auditor"]
@@ -25,7 +24,6 @@ SHARED_LISTS = {
     "/wards/?show=in": r"/episodes/\d+/",
 }
 LISTS = {
-    "auditor": SHARED_LISTS,
     "officer": {"/complaints/mine/": CASE, "/interventions/mine/": COURSE},
     "supervisor": {
         "/complaints/mine/": CASE,
@@ -35,6 +33,7 @@ LISTS = {
         "/queues/letter/?show=deferred": FLAG,
     },
     "coordinator": {"/interventions/mine/": COURSE, "/interventions/overdue/": COURSE},
+    "auditor": SHARED_LISTS,  # last, as the one who may read all of the API
 }
 
 
@@ -76,12 +75,12 @@ def test_the_demo_survives_an_interruption_and_holds_months_of_work_that_verifie
         assert set(LOGINS) <= set(re.findall(r"\w+", printed))
         password = re.search(r"Password: (\S+)", printed)[1]
 
-        for login, lists in reversed(LISTS.items()):
+        for login, lists in LISTS.items():
             pages = [sign_in(demo, login, password)]
             for path, link in lists.items():
                 pages.append(demo.fetch(path))
-                if not (first := re.search(rf'href="({link})', pages[-1])):
-                    pytest.fail(f"{path} is empty for the {login}.")
+                first = re.search(rf'href="({link})', pages[-1])
+                assert first, f"{path} is empty for the {login}."
                 pages.append(demo.fetch(first[1]))
             assert all("Simulated" in page for page in pages)
 
@@ -94,6 +93,9 @@ def test_the_demo_survives_an_interruption_and_holds_months_of_work_that_verifie
         assert max(days) - min(days) > timedelta(days=240)
         assert {row["upheld"] for row in demo.api("disputes/")} == {None, False}
         assert demo.api("statements/")
+        for report in REPORTS:
+            tables = demo.api(f"reports/{report}/")["tables"]
+            assert [name for name, table in tables.items() if not table["rows"]] == [], report
 
         demo.run("verify", FOREWARN_HOME=str(demo.home / "demo"))
         assert not (demo.home / "forewarn.sqlite3").exists(), "The demo used the agency's own home."
