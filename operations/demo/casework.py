@@ -27,7 +27,7 @@ from practitioners.models import Practitioner
 LATE_SHARE = 0.12
 INVESTIGATED_SHARE = 0.3
 # A PDF is slow to make, so the earlier cases were answered by phone.
-LETTERS_FOR_THE_LAST = 20
+LETTERS_FOR_THE_LAST = 8  # working days
 EXCLUDED_BECAUSE = {
     "duplicate": "The same complaint had already come by another channel.",
     "misattributed": "The roster shows that someone else saw the patient that day.",

@@ -9,7 +9,7 @@ from operations.demo.scenes import SCENES, SUMMARIES, Part, Scene
 
 PAST_DAYS = range(150, 1_500)
 PAST_ISSUES = ["treatment", "treatment", "interpersonal", "records_reports", "fees_servicing"]
-AGES = range(38, 62)
+AGES = range(33, 65)
 DAYS_TO_NOTIFY, DAYS_TO_CLOSE = 9, 80
 
 

@@ -12,7 +12,7 @@ from operations.simulator import simulate
 
 Row = dict[str, str]
 
-PRACTITIONERS, EPISODES = 6_000, 1_200
+PRACTITIONERS, EPISODES = 6_000, 1_000
 KNOWN_AT_DISCHARGE = [
     "discharged",
     "destination",

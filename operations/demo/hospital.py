@@ -28,6 +28,7 @@ class Hospital:
     def __init__(self, office: Office, feeds: Feeds) -> None:
         self.office, self.feeds = office, feeds
         self._numbers, self._wards = count(1), cycle(WARDS)
+        self._used: list[int] = []  # each stay that was entered, and its model
 
     def plan(self) -> None:
         diary = self.office.diary
@@ -78,7 +79,7 @@ class Hospital:
     def _earlier_stay(self, *, flagged: bool) -> Episode:
         """One to model a new stay on."""
         in_tier = Flag.objects.filter(held_because="").exclude(episode=None).values("episode")
-        stays = Episode.objects.filter(destination="home").order_by("pk")
+        stays = Episode.objects.filter(destination="home").exclude(pk__in=self._used).order_by("pk")
         found = stays.filter(pk__in=in_tier) if flagged else stays.exclude(pk__in=in_tier)
         return self.office.chance.choice(list(found))
 
@@ -92,4 +93,6 @@ class Hospital:
             "admitted": today - ((like.discharged or today) - like.admitted),
             "discharged": today,
         }
-        return add_episode(actor=self.office.coordinator, values=values | changes)
+        stay = add_episode(actor=self.office.coordinator, values=values | changes)
+        self._used += [like.pk, stay.pk]
+        return stay
