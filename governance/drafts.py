@@ -8,11 +8,13 @@ from audit.models import About, Verb
 from core.errors import Conflict
 from core.permissions import Actor, Can, require
 from core.saving import save
+from governance.leads import claims_held
 from governance.models import Proposal, Stage
+from governance.selectors import active_version
 from governance.vetting import vet
 from scoring.engine.card import Card
-from scoring.models import Version
-from scoring.services import document_of
+from scoring.models import Scorecard, Version
+from scoring.services import digest_of, document_of
 
 
 def locked(actor: Actor, proposal_id: int, revision: int | None = None) -> Proposal:
@@ -24,7 +26,9 @@ def locked(actor: Actor, proposal_id: int, revision: int | None = None) -> Propo
 
 
 def record(actor: Actor, verb: Verb, proposal: Proposal, **detail: object) -> None:
-    digest = audit.rows_digest([proposal.document.encode()])
+    if proposal.version:
+        detail["version"] = proposal.version.number
+    digest = digest_of((proposal.version or proposal).document)
     detail = {"proposal": proposal.pk, "digest": digest, **detail}
     audit.record(actor, verb, About.SCORECARD, proposal.slug, detail)
 
@@ -55,3 +59,27 @@ def change_draft(
         save(proposal, {"authors": authors, "revision": proposal.revision + 1})
         record(actor, Verb.DRAFT_SAVED, proposal, **changes)
     return proposal
+
+
+@transaction.atomic
+def clone(*, actor: Actor, version: Version) -> Proposal:
+    """It claims only what its card holds today, so that an edit takes no lead back by accident."""
+    leads = claims_held(version.card.slug, Version.objects.active())
+    card = Card.model_validate(version.card.model_dump() | {"leads": leads})
+    return _start_once(actor, card, version, note="")
+
+
+@transaction.atomic
+def import_card(*, actor: Actor, card: Card, note: str = "") -> Proposal:
+    return _start_once(actor, card, active_version(card.slug), note)
+
+
+def _start_once(actor: Actor, card: Card, based_on: Version | None, note: str) -> Proposal:
+    """A second click gives the draft that the first made, if nobody has touched it."""
+    require(actor, Can.MANAGE_SCORECARDS)
+    Scorecard.objects.select_for_update(no_key=True).filter(slug=card.slug).first()
+    document = document_of(vet(card, based_on))
+    twins = Proposal.objects.filter(
+        revision=1, authors=[actor.username], based_on=based_on, document=document, note=note
+    )
+    return twins.first() or start_draft(actor=actor, card=card, based_on=based_on, note=note)

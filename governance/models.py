@@ -37,6 +37,9 @@ class ProposalQuerySet(models.QuerySet["Proposal"]):
         proposals = self.order_by("-id")
         return proposals if reads_proposals(actor) else proposals.none()
 
+    def under_way(self) -> Self:
+        return self.exclude(stage__in=[Stage.STARTED, Stage.DISCARDED])
+
 
 class Proposal(models.Model):
     """A card's next version, on its way. Approval copies it into an unchanging `Version`."""

@@ -30,6 +30,9 @@ def verify() -> Findings:
         *scores.problems(),
     ]
     findings = Findings(problems, Event.objects.count())
+    if wrong_rules := list(scores.version_problems()):
+        findings.problems += wrong_rules
+        return findings  # a score cannot be judged by rules that are themselves in doubt
     for kind in Kind:
         for batch in subjects.every_batch(kind):
             _verify_batch(kind, batch, findings)

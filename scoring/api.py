@@ -16,7 +16,6 @@ from episodes.models import Episode
 from practitioners.models import Practitioner
 from scoring.engine.card import Kind, Provenance
 from scoring.hindsight import Reason, look_back
-from scoring.models import Version
 from scoring.selectors import changes_during, score_sheet, score_sheets
 
 
@@ -147,28 +146,3 @@ class ComplaintScores(Scores):
         sheets = score_sheets(self.actor, Kind.PRACTITIONER, case.practitioner_ids)
         lodged = case.entries.filter(title=LODGED).values_list("at", flat=True).first()
         return changes_during(case, lodged, sheets)
-
-
-class ScorecardSerializer(serializers.Serializer[Version]):
-    card = serializers.CharField(source="card.slug")
-    name = serializers.CharField(source="card.name")
-    subject = serializers.CharField(source="card.subject")
-    version = serializers.IntegerField(source="number")
-    maximum = serializers.IntegerField(source="card.maximum")
-    document = serializers.DictField(source="card.model_dump")
-
-
-class ScorecardView(ScopedView[Version]):
-    permissions = {"GET": Can.USE_FOREWARN}
-    queryset = Version.objects.all()
-    serializer_class = ScorecardSerializer
-    lookup_field = "scorecard__slug"
-    lookup_url_kwarg = "card"
-
-
-class ScorecardList(ScorecardView, generics.ListAPIView[Version]):
-    """Each card's active version."""
-
-
-class ScorecardDetail(ScorecardView, generics.RetrieveAPIView[Version]):
-    """One card's active version."""

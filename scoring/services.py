@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from django.db import OperationalError, transaction
+from django.db import OperationalError, connection, transaction
 
 from audit import services as audit
 from audit.models import About, Verb
@@ -35,6 +35,10 @@ def activate_card(*, actor: Actor, card: Card) -> Version:
 
 def document_of(card: Card) -> str:
     return card.model_dump_json(exclude_defaults=True)
+
+
+def digest_of(document: str) -> str:
+    return audit.rows_digest([document.encode()])
 
 
 def require_sound(card: Card) -> None:
@@ -81,11 +85,7 @@ def roll_back(*, actor: Actor, version: Version, reason: str) -> Activation:
     require(actor, Can.MANAGE_SCORECARDS)
     require_reason(reason)
     chain = chain_of(lock_card(version.card.slug))
-    if not chain or chain[-1].version != version:
-        raise Conflict(f"{version} is not the active version.")
-    if (earlier := way_back(chain)) is None:
-        raise Conflict(f"No version was in force before {version}.")
-    return _append(actor, earlier, chain, reason=reason)
+    return _append(actor, way_back(version, chain), chain, reason=reason)
 
 
 def chain_of(scorecard: Scorecard) -> list[Activation]:
@@ -94,12 +94,16 @@ def chain_of(scorecard: Scorecard) -> list[Activation]:
     )
 
 
-def way_back(chain: Sequence[Activation]) -> Version | None:
+def way_back(version: Version, chain: Sequence[Activation]) -> Version:
     """A second rollback goes further back, and never returns to what the first undid."""
+    if not chain or chain[-1].version != version:
+        raise Conflict(f"{version} is not the active version.")
     standing: list[Version] = []
     for activation in chain:
         standing = standing[:-1] if activation.rolls_back else [*standing, activation.version]
-    return standing[-2] if len(standing) > 1 else None
+    if len(standing) == 1:
+        raise Conflict(f"There is no earlier version to go back to from {version}.")
+    return standing[-2]
 
 
 def _append(
@@ -111,7 +115,7 @@ def _append(
         replaces=chain[-1] if chain else None,
         rolls_back=bool(rollback),
     )
-    detail = {"version": version.number, "digest": audit.rows_digest([version.document.encode()])}
+    detail = {"version": version.number, "digest": digest_of(version.document)}
     verb = Verb.VERSION_ROLLED_BACK if rollback else Verb.VERSION_ACTIVATED
     audit.record(actor, verb, About.SCORECARD, version.card.slug, detail | rollback)
     return activation
@@ -124,12 +128,21 @@ def rescore_pending(pending_id: int, rescorer: Rescorer | None = None) -> int:
     if pending is None:
         return 0
     kind = Kind(pending.kind)
+    _await_activations()
     # The change could not see a relation that was committed beside it. Asking before any subject
     # is locked lets them all be locked at once and in order, which cannot deadlock.
     ids = with_related(kind, pending.subject_ids)
     changed = (rescorer or Rescorer()).rescore(kind, ids, Cause(pending.cause))
     pending.delete()
     return changed
+
+
+def _await_activations() -> None:
+    """One that is under way has listed the subjects, and missed any that was added just after."""
+    if connection.features.has_select_for_update:  # SQLite has one writer anyway
+        with transaction.atomic():
+            list(Scorecard.objects.select_for_update(no_key=True).order_by("pk").values("pk"))
+            transaction.set_rollback(True)  # which frees the locks at once
 
 
 def rescore_all_pending() -> None:

@@ -9,10 +9,6 @@ urlpatterns = [
         for kind in Kind
     ),
     path("practitioners/<int:pk>/past-score/", views.past_score, name="past-score"),
-    path("scorecards/", views.scorecards, name="scorecards"),
-    path("scorecards/<slug:slug>/", views.scorecard, name="scorecard"),
-    path("api/v1/scorecards/", api.ScorecardList.as_view()),
-    path("api/v1/scorecards/<slug:card>/", api.ScorecardDetail.as_view()),
     path(
         "api/v1/practitioners/<key:registration_number>/scores/", api.PractitionerScores.as_view()
     ),

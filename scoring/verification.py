@@ -1,5 +1,6 @@
 """Checks the stored scores against a fresh calculation from the records."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
@@ -7,17 +8,20 @@ from datetime import timedelta
 import numpy as np
 from django.utils import timezone
 
+from audit.models import About, Detail, Verb
 from core import bulk
 from scoring.calculation import RESULT_FIELDS, Calculation, calculate
 from scoring.engine.calendar import Integers, Mask, days
 from scoring.engine.card import Kind
-from scoring.models import Pattern, Pending, Points, Snapshot
+from scoring.models import Activation, Pattern, Pending, Points, Snapshot, Version
 from scoring.rescoring import stored_for
+from scoring.services import digest_of
 
 PENDING_GRACE = timedelta(hours=1)
 # Long enough for a home that only commands use, and so has no nightly pass.
 DUE_GRACE = timedelta(days=7)
 REMEDY = "Run `forewarn rescore`, or start the worker with `forewarn serve`."
+_VERSION_VERBS = [Verb.PROPOSAL_MOVED, Verb.VERSION_ACTIVATED, Verb.VERSION_ROLLED_BACK]
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,36 @@ def problems() -> Iterator[str]:
     for pk, digest, facts in Pattern.objects.values_list("pk", "digest", "facts").iterator():
         if Pattern.digest_of(facts) != digest:
             yield f"The stored facts of pattern {pk} were edited."
+
+
+def version_problems() -> Iterator[str]:
+    """Each document, and each card's order of activations, against the audit trail."""
+    versions = list(Version.objects.values_list("scorecard__slug", "number", "document"))
+    before = _activated()
+    digests, recorded = defaultdict(set), defaultdict(list)
+    details = Detail.objects.filter(event__verb__in=_VERSION_VERBS, event__about=About.SCORECARD)
+    for detail in details.select_related("event").order_by("pk"):
+        slug, values = detail.event.subject, detail.values
+        number = str(values.get("version"))
+        digests[slug, number].add(str(values.get("digest")))
+        if detail.event.verb != Verb.PROPOSAL_MOVED:
+            recorded[slug].append(number)
+    for slug, stored, document in versions:
+        if digests[slug, str(stored)] != {digest_of(document)}:
+            yield f"Version {stored} of {slug} is not the document that the audit trail records."
+    # Read on both sides of the events, so that an activation made meanwhile is no mismatch.
+    after = _activated()
+    for slug in sorted({*before, *recorded}):
+        if recorded[slug] not in (before[slug], after[slug]):
+            yield f"The activations of {slug} are not those that the audit trail records."
+
+
+def _activated() -> dict[str, list[str]]:
+    numbers = defaultdict(list)
+    activations = Activation.objects.order_by("pk")
+    for slug, number in activations.values_list("scorecard__slug", "version__number"):
+        numbers[slug].append(str(number))
+    return numbers
 
 
 def compare(kind: Kind, ids: range) -> Comparison:

@@ -7,25 +7,11 @@ from django_htmx.http import trigger_client_event
 
 from core.permissions import Can, actor_of, allow
 from practitioners.models import Practitioner
-from scoring.engine.card import PROVENANCES, Kind
+from scoring.engine.card import Kind
 from scoring.forms import DayForm
 from scoring.hindsight import look_back
-from scoring.models import Version
 from scoring.selectors import score_sheet
 from scoring.subjects import TABLES
-
-
-@allow(Can.USE_FOREWARN)
-def scorecards(request: HttpRequest) -> HttpResponse:
-    versions = Version.objects.visible_to(actor_of(request))
-    return render(request, "scoring/scorecards.html", {"versions": versions})
-
-
-@allow(Can.USE_FOREWARN)
-def scorecard(request: HttpRequest, slug: str) -> HttpResponse:
-    version = get_object_or_404(Version.objects.visible_to(actor_of(request)), scorecard__slug=slug)
-    context = {"version": version, "card": version.card, "provenances": PROVENANCES}
-    return render(request, "scoring/scorecard.html", context)
 
 
 @allow(Can.VIEW_REGISTER)

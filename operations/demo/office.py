@@ -17,7 +17,10 @@ AGENCY = {
     "holiday_region": "AU-VIC",
 }
 SECOND_SUPERVISOR = "supervisor2"
-LOGINS = {role.value: role for role in Role} | {SECOND_SUPERVISOR: Role.SUPERVISOR}
+LOGINS = {role.value: role for role in Role} | {
+    SECOND_SUPERVISOR: Role.SUPERVISOR,
+    "administrator2": Role.ADMINISTRATOR,
+}
 
 
 def set_up(password: str) -> None:

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from accounts.models import Agency
 from complaints.models import Complaint
-from operations.demo import casework, deciding
+from operations.demo import casework, deciding, rules
 from operations.demo.casting import cast_scenes
 from operations.demo.diary import SPAN, Diary, Story, morning_of
 from operations.demo.feeds import Feeds
@@ -70,6 +70,7 @@ def _replay(feeds: Feeds, note: Callable[[str], None]) -> None:
     for (received, _), rows in groupby(to_come, itemgetter("received", "reference")):
         diary.begin_on(date.fromisoformat(received), casework.new_case(office, list(rows)))
     diary.run(on_new_month=lambda day: note(f"Replaying {day:%B %Y}…"))
+    rules.propose_prone_without_sex(office)
 
 
 def _take_over(office: Office, feeds: Feeds) -> Story:

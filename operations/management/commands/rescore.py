@@ -1,14 +1,16 @@
 from typing import Any
 
 from audit.services import seal
+from governance.approval import start_those_due
 from operations.command import ForewarnCommand
 from scoring.services import rescore_everyone
 
 
 class Command(ForewarnCommand):
-    help = "Bring every stored score and flag up to date."
+    help = "Start any scorecard version that is due, and bring every score and flag up to date."
 
     def handle(self, **_: Any) -> None:
+        start_those_due()
         corrected = rescore_everyone()
         seal()
         self.stdout.write("Every score and flag is up to date.")

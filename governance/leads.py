@@ -1,0 +1,75 @@
+"""Who leads for each profession, and how an activation would change that."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from governance.wording import professions_in_words
+from practitioners.vocabulary import PROFESSIONS
+from scoring.engine.card import Card, Kind
+from scoring.engine.columns import Column, Facts
+from scoring.engine.conditions import NO, ask
+from scoring.engine.leading import leading_card
+from scoring.models import Version
+
+
+class Lead(NamedTuple):
+    kind: Kind
+    professions: list[str]  # none, for stays
+    card: Card | None  # None if the card that would lead does not score them
+    shadows: list[Card]
+
+    @property
+    def whom(self) -> str:
+        return professions_in_words(self.professions) if self.professions else "Inpatient stays"
+
+
+class Handover(NamedTuple):
+    professions: list[str]
+    before: str
+    after: str
+
+    @property
+    def text(self) -> str:
+        whom = professions_in_words(self.professions)
+        return f"{whom}: {self.after} will raise the flags, in place of {self.before}."
+
+
+def leads(active: Iterable[Version]) -> list[Lead]:
+    """Professions with the same cards share a row."""
+    cards, rows = _in_order(active), dict[tuple[str, ...], Lead]()
+    for kind, profession in [*((Kind.PRACTITIONER, p) for p in PROFESSIONS), (Kind.EPISODE, None)]:
+        slug = leading_card(kind, profession, cards)
+        scoring = {c.slug: c for c in cards if c.subject is kind and _may_score(c, profession)}
+        key, leader = (kind, slug, *scoring), scoring.pop(slug, None)
+        row = rows.setdefault(key, Lead(kind, [], leader, list(scoring.values())))
+        row.professions.extend(filter(None, [profession]))
+    return list(rows.values())
+
+
+def handovers(card: Card, active: Iterable[Version]) -> list[Handover]:
+    """What activating this card today would do."""
+    now = _in_order(active)
+    then = [*(each for each in now if each.slug != card.slug), card]
+    names, moved = {each.slug: each.name for each in then}, defaultdict(list)
+    for profession in PROFESSIONS:
+        before, after = (leading_card(Kind.PRACTITIONER, profession, c) for c in (now, then))
+        if before != after:
+            moved[names[before], names[after]].append(profession)
+    return [Handover(professions, *pair) for pair, professions in moved.items()]
+
+
+def claims_held(slug: str, active: Iterable[Version]) -> list[str]:
+    """The professions that a card has claimed, and that no other has taken since."""
+    cards = _in_order(active)
+    claimed = (profession for card in cards if card.slug == slug for profession in card.leads)
+    return [each for each in claimed if leading_card(Kind.PRACTITIONER, each, cards) == slug]
+
+
+def _in_order(active: Iterable[Version]) -> Sequence[Card]:
+    return [version.card for version in sorted(active, key=lambda each: each.activation_id)]
+
+
+def _may_score(card: Card, profession: str | None) -> bool:
+    scope = {name: test for name, test in card.applies_when.items() if name == "profession"}
+    return bool(ask(scope, Facts({"profession": Column.of([profession])}), {})[0] != NO)

@@ -1,0 +1,112 @@
+"""How versions and drafts stand. Pages, the API and commands all read these."""
+
+from dataclasses import dataclass
+
+from django.db.models import Case, Exists, F, Max, OuterRef, QuerySet, Value, When
+from django.db.models.functions import Coalesce
+
+from core.errors import Conflict
+from core.permissions import Actor
+from governance.difference import Change, difference
+from governance.leads import Handover, handovers
+from governance.models import Proposal, Stage
+from scoring.engine.card import Card, Kind
+from scoring.engine.conditions import AboveCutoff
+from scoring.models import Activation, Cause, Pending, Version
+from scoring.services import chain_of, way_back
+from scoring.subjects import TABLES
+
+ACTIVE, RETIRED = "active", "retired"
+STATUSES = [Stage.APPROVED.value, Stage.SCHEDULED.value, ACTIVE, RETIRED, Stage.DISCARDED.value]
+
+
+def active_version(slug: str) -> Version | None:
+    return Version.objects.active().filter(scorecard__slug=slug).first()
+
+
+def versions_of(actor: Actor, slug: str) -> QuerySet[Version]:
+    """Latest first, each with its `status`."""
+    activations = Activation.objects.filter(version=OuterRef("pk"))
+    status = Case(
+        When(Exists(activations.filter(replaced_by=None)), then=Value(ACTIVE)),
+        When(Exists(activations), then=Value(RETIRED)),
+        default=Coalesce(F("proposal__stage"), Value(Stage.APPROVED.value)),
+    )
+    versions = Version.objects.visible_to(actor).filter(scorecard__slug=slug)
+    return versions.annotate(status=status).order_by("-number")
+
+
+def bounded_cells(card: Card) -> int:
+    return sum(level.low < level.high for factor in card.factors for level in factor.levels)
+
+
+def compared_with_cutoffs(card: Card) -> list[str]:
+    tests = (test for when in card.conditions.values() for test in when.items())
+    return list(dict.fromkeys(name for name, test in tests if isinstance(test, AboveCutoff)))
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What putting a card in force today would change."""
+
+    replaces: Version | None
+    changes: list[Change]
+    handovers: list[Handover]
+
+
+def effect_of(card: Card) -> Effect:
+    active = list(Version.objects.active())
+    current = next((each for each in active if each.card.slug == card.slug), None)
+    changes = difference(current.card, card) if current else []
+    return Effect(current, changes, handovers(card, active))
+
+
+@dataclass(frozen=True)
+class Review:
+    effect: Effect
+    warning: str
+
+
+def review_of(proposal: Proposal) -> Review | None:
+    """None once it has started or been discarded."""
+    if proposal.stage in {Stage.STARTED, Stage.DISCARDED}:
+        return None
+    effect, base = effect_of(proposal.card), proposal.based_on
+    if effect.replaces in {None, base}:
+        return Review(effect, "")
+    return Review(
+        effect,
+        f"This was drafted from {base or 'nothing'}, and the active version is {effect.replaces}."
+        " Starting it would undo whatever only the active version has.",
+    )
+
+
+@dataclass(frozen=True)
+class Rollback:
+    to: Version
+    effect: Effect
+    scheduled: Proposal | None  # which would still start on its day
+
+
+def rollback_from(version: Version) -> Rollback:
+    earlier = way_back(version, chain_of(version.scorecard))
+    scheduled = Proposal.objects.filter(slug=version.card.slug, stage=Stage.SCHEDULED).first()
+    return Rollback(earlier, effect_of(earlier.card), scheduled)
+
+
+def can_roll_back(version: Version) -> bool:
+    try:
+        way_back(version, chain_of(version.scorecard))
+    except Conflict:
+        return False
+    return True
+
+
+def percent_rescored(kind: Kind) -> int:
+    """After an activation. It goes by stretches of ids, so that no large table is counted."""
+    owed = Pending.objects.filter(kind=kind, cause=Cause.VERSION)
+    stretches = owed.values_list("first_id", "last_id").distinct()
+    if not (left := sum(last - first + 1 for first, last in stretches)):
+        return 100
+    whole = max(left, TABLES[kind].model.objects.aggregate(last=Max("pk"))["last"] or 0)
+    return int(100 * (whole - left) // whole)

@@ -1,0 +1,47 @@
+"""A card's conditions in words."""
+
+from collections.abc import Collection, Sequence
+
+from practitioners.vocabulary import PROFESSIONS
+from scoring.engine.card import Card
+from scoring.engine.conditions import AboveCutoff, Between, Includes, Test, When
+from scoring.engine.timeline import Fact
+
+
+def condition_in_words(card: Card, when: When) -> str:
+    facts = card.timeline.FACTS
+    parts = [f"{facts[name].label}: {_test(facts[name], test)}" for name, test in when.items()]
+    return "; ".join(parts) or "Everyone"
+
+
+def professions_in_words(professions: Collection[str]) -> str:
+    if len(professions) == len(PROFESSIONS):
+        return "Every profession"
+    return ", ".join(PROFESSIONS.get(each, each) for each in professions)
+
+
+def figure(value: float) -> str:
+    return f"{value:,.12g}"
+
+
+def _test(fact: Fact, test: Test) -> str:
+    match test:
+        case Between():
+            return _between(test, f" {fact.unit}".rstrip())
+        case AboveCutoff():
+            return "above the cut-off" if test.above_cutoff else "not above the cut-off"
+        case Includes():
+            return f"a code in {_either(test.includes)}"
+        case _:
+            return _either([(fact.choices or {}).get(value, value) for value in test])
+
+
+def _between(test: Between, unit: str) -> str:
+    if test.below is None:
+        return "any" if test.at_least is None else f"{figure(test.at_least)}{unit} or more"
+    under = f"under {figure(test.below)}{unit}"
+    return under if test.at_least is None else f"{figure(test.at_least)} to {under}"
+
+
+def _either(values: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(values[:-1]), *values[-1:]]))
