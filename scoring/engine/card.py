@@ -7,7 +7,8 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from scoring.engine.conditions import Includes, Part, When
+from practitioners.vocabulary import PROFESSIONS
+from scoring.engine.conditions import AboveCutoff, Includes, Part, When
 from scoring.engine.episodes import EpisodeTimeline
 from scoring.engine.practitioners import PractitionerTimeline
 from scoring.engine.tiers import EPISODE_TIERS, PRACTITIONER_TIERS
@@ -45,6 +46,14 @@ PROVENANCES = {
     Provenance.BOUNDED: "the paper's wording only limits the points, so they are a range",
     Provenance.LOCAL: "set by this agency",
 }
+
+
+class Origin(StrEnum):
+    """How a card's points, taken together, stand to a paper's."""
+
+    PUBLISHED = "published"
+    ADAPTED = "adapted"
+    LOCAL = "local"
 
 
 class Level(Part):
@@ -98,6 +107,7 @@ class RiskBand(Part):
     scores: tuple[int, int]
     percent: Percent | tuple[Percent, Percent]
     interval: tuple[Percent, Percent] | None = None
+    local: bool = False  # the agency's own figure, and not the paper's
 
     @property
     def low(self) -> float:
@@ -127,6 +137,7 @@ class Card(Part):
     summary: str
     citation: str
     doi: str | None = None
+    origin: Origin = Origin.PUBLISHED
     notes: tuple[str, ...] = ()
     applies_when: When = {}
     population: Population | None = None
@@ -166,6 +177,24 @@ class Card(Part):
     @cached_property
     def maximum(self) -> int:
         return sum(max(level.high for level in factor.outcomes) for factor in self.factors)
+
+    @property
+    def professions(self) -> tuple[str, ...]:
+        """Those to which it applies. A card for episodes has none."""
+        named = self.applies_when.get("profession", tuple(PROFESSIONS))
+        return named if self.subject is Kind.PRACTITIONER and isinstance(named, tuple) else ()
+
+    @property
+    def cutoff_facts(self) -> list[str]:
+        tests = (test for when in self.conditions.values() for test in when.items())
+        return list(dict.fromkeys(name for name, test in tests if isinstance(test, AboveCutoff)))
+
+    @property
+    def has_local_risks(self) -> bool:
+        return any(band.local for band in self.risk_bands)
+
+    def thresholds_for(self, profession: str | None) -> list[Threshold]:
+        return [t for t in self.thresholds if not t.professions or profession in t.professions]
 
     def risk_band(self, score: int) -> RiskBand | None:
         return next((b for b in self.risk_bands if b.scores[0] <= score <= b.scores[1]), None)

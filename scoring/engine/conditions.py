@@ -1,6 +1,6 @@
 """The tests that a card may put to a fact. Each answers yes, no, or unknown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -28,7 +28,8 @@ class Between(Part):
     below: float | None = None
 
     def holds(self, value: float) -> bool:
-        return (self.at_least is None or value >= self.at_least) and (
+        # "From 0" leaves nothing out, not even an age on a day before the birth.
+        return (not self.at_least or value >= self.at_least) and (
             self.below is None or value < self.below
         )
 
@@ -68,6 +69,23 @@ def expand(code: str) -> list[str]:
 OneOf = tuple[str, ...]
 Test = OneOf | Includes | AboveCutoff | Between
 When = Mapping[str, Test]
+
+
+def meaning(when: When) -> Hashable:
+    """Equal for two conditions that differ only in how they are written."""
+
+    def of(test: Test) -> Hashable:
+        match test:
+            case Between():
+                return test.at_least or 0, test.below
+            case Includes():
+                return frozenset(test.prefixes)
+            case AboveCutoff():
+                return test.above_cutoff
+            case _:
+                return frozenset(test)
+
+    return frozenset((name, of(test)) for name, test in when.items())
 
 
 def ask(when: When, facts: Facts, cutoffs: Cutoffs) -> Answers:

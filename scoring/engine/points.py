@@ -36,7 +36,7 @@ class Scores:
 def score(card: Card, facts: Facts) -> Scores:
     # An unknown age is not read as a child's, so a card applies unless it surely does not.
     applies = ask({**card.applies_when, **card.timeline.SCORED_WHEN}, facts, card.cutoffs) != NO
-    factors = [_factor_points(factor, facts, card.cutoffs) for factor in card.factors]
+    factors = [factor_points(factor, facts, card.cutoffs) for factor in card.factors]
     low = np.sum([factor.low for factor in factors], axis=0)
     high = np.sum([factor.high for factor in factors], axis=0)
     may_have_tier = applies & (ask(card.timeline.TIER_WHEN, facts, card.cutoffs) == YES)
@@ -44,7 +44,7 @@ def score(card: Card, facts: Facts) -> Scores:
     return Scores(applies, factors, low, high, may_have_tier, tier, np.where(top > tier, top, 0))
 
 
-def _factor_points(factor: Factor, facts: Facts, cutoffs: Cutoffs) -> FactorPoints:
+def factor_points(factor: Factor, facts: Facts, cutoffs: Cutoffs) -> FactorPoints:
     answers = np.array([ask(level.when, facts, cutoffs) for level in factor.outcomes])
     possible = answers != NO
     possible[1:] &= ~np.logical_or.accumulate(answers == YES)[:-1]
