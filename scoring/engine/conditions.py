@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,10 @@ class Part(BaseModel):
     """A piece of a card's document."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def but(self, **changes: object) -> Self:
+        """A changed copy. `model_copy` would validate nothing, and keep cached properties."""
+        return self.model_validate({n: getattr(self, n) for n in type(self).model_fields} | changes)
 
 
 class Between(Part):
