@@ -38,15 +38,11 @@ def card_history(actor: Actor, slug: str) -> list[Happening]:
 def draft_history(proposal: Proposal) -> list[Happening]:
     number = proposal.version.number if proposal.version else None
     return [
-        each
-        for each in _happenings(proposal.slug, {proposal.pk: number})
-        if each.version == number
+        each for each in _happenings(proposal.slug, {proposal.pk: number}) if each.version == number
     ]
 
 
-def _happenings(
-    slug: str, numbers: Mapping[int, int | None]
-) -> Iterator[Happening]:
+def _happenings(slug: str, numbers: Mapping[int, int | None]) -> Iterator[Happening]:
     details = Detail.objects.filter(
         event__subject=slug, event__about=About.SCORECARD, event__verb__in=_VERBS
     )
