@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from governance.wording import condition_in_words, figure, professions_in_words
+from governance.wording import ORIGINS, condition_in_words, figure, professions_in_words
 from practitioners.vocabulary import PROFESSIONS
 from scoring.engine.card import Card, Factor, Level
 from scoring.engine.receipt import span
@@ -25,7 +25,8 @@ def difference(old: Card, new: Card) -> list[Change]:
         "Cut-offs": _compare(_cutoffs(old), _cutoffs(new)),
         "Who is scored": _compare(_scope(old), _scope(new)),
         "Leads": _leads(old, new),
-        "Published risk": _figures("risk bands", _bands(old), _bands(new)),
+        "Source": _origin(old, new),
+        "Risk": _figures("risk bands", _bands(old), _bands(new)),
         "Published accuracy": _figures("figures for accuracy", _accuracy(old), _accuracy(new)),
         "Wording": _wording(old, new),
     }
@@ -122,12 +123,9 @@ def _thresholds(old: Card, new: Card) -> Iterator[str]:
 
 
 def _starts_at(card: Card, tier: str, profession: str) -> int | None:
-    scores = (
-        each.at_least
-        for each in card.thresholds
-        if each.tier == tier and profession in (each.professions or PROFESSIONS)
+    return min(
+        (t.at_least for t in card.thresholds_for(profession) if t.tier == tier), default=None
     )
-    return min(scores, default=None)
 
 
 def _cutoffs(card: Card) -> dict[str, str]:
@@ -152,6 +150,11 @@ def _leads(old: Card, new: Card) -> Iterator[str]:
         yield f"It no longer claims the lead for: {professions_in_words(lost)}."
 
 
+def _origin(old: Card, new: Card) -> Iterator[str]:
+    if old.origin != new.origin:
+        yield ORIGINS[new.origin]
+
+
 def _figures(what: str, old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
     if old and not new:
         yield f"The {what} are no longer shown."
@@ -163,6 +166,7 @@ def _bands(card: Card) -> dict[str, str]:
     return {
         f"The risk at a score of {span(*band.scores)}": f"{span(band.low, band.high)}%"
         + (f" ({span(*band.interval)})" if band.interval else "")
+        + (", the agency's own figure" if band.local else "")
         for band in card.risk_bands
     }
 

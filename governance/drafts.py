@@ -65,8 +65,7 @@ def change_draft(
 def clone(*, actor: Actor, version: Version) -> Proposal:
     """It claims only what its card holds today, so that an edit takes no lead back by accident."""
     leads = claims_held(version.card.slug, Version.objects.active())
-    card = Card.model_validate(version.card.model_dump() | {"leads": leads})
-    return _start_once(actor, card, version, note="")
+    return _start_once(actor, version.card.but(leads=leads), version, note="")
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from audit.models import About, Detail, Verb
 from core.permissions import Actor
 from governance.models import Proposal, Stage
-from scoring.models import Version
+from governance.selectors import versions_of
 
 _VERBS = [Verb.DRAFT_SAVED, Verb.PROPOSAL_MOVED, Verb.VERSION_ACTIVATED, Verb.VERSION_ROLLED_BACK]
 _MOVED_TO = {
@@ -30,7 +30,7 @@ class Happening(NamedTuple):
 
 def card_history(actor: Actor, slug: str) -> list[Happening]:
     """Latest first, and only of the versions that the person may see."""
-    versions = Version.objects.visible_to(actor).filter(scorecard__slug=slug)
+    versions = versions_of(actor, slug)
     numbers = dict(versions.exclude(proposal=None).values_list("proposal", "number"))
     return list(_happenings(slug, numbers))
 

@@ -7,8 +7,6 @@ from typing import NamedTuple
 from governance.wording import professions_in_words
 from practitioners.vocabulary import PROFESSIONS
 from scoring.engine.card import Card, Kind
-from scoring.engine.columns import Column, Facts
-from scoring.engine.conditions import NO, ask
 from scoring.engine.leading import leading_card
 from scoring.models import Version
 
@@ -40,7 +38,11 @@ def leads(active: Iterable[Version]) -> list[Lead]:
     cards, rows = _in_order(active), dict[tuple[str, ...], Lead]()
     for kind, profession in [*((Kind.PRACTITIONER, p) for p in PROFESSIONS), (Kind.EPISODE, None)]:
         slug = leading_card(kind, profession, cards)
-        scoring = {c.slug: c for c in cards if c.subject is kind and _may_score(c, profession)}
+        scoring = {
+            card.slug: card
+            for card in sorted(cards, key=lambda card: card.name)
+            if card.subject is kind and profession in (None, *card.professions)
+        }
         key, leader = (kind, slug, *scoring), scoring.pop(slug, None)
         row = rows.setdefault(key, Lead(kind, [], leader, list(scoring.values())))
         row.professions.extend(filter(None, [profession]))
@@ -68,8 +70,3 @@ def claims_held(slug: str, active: Iterable[Version]) -> list[str]:
 
 def _in_order(active: Iterable[Version]) -> Sequence[Card]:
     return [version.card for version in sorted(active, key=lambda each: each.activation_id)]
-
-
-def _may_score(card: Card, profession: str | None) -> bool:
-    scope = {name: test for name, test in card.applies_when.items() if name == "profession"}
-    return bool(ask(scope, Facts({"profession": Column.of([profession])}), {})[0] != NO)

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Case, Exists, F, Max, OuterRef, QuerySet, Value, When
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 
 from core.errors import Conflict
 from core.permissions import Actor
 from governance.difference import Change, difference
+from governance.editor.calculator import versions_open_to
 from governance.leads import Handover, handovers
 from governance.models import Proposal, Stage
 from scoring.engine.card import Card, Kind
-from scoring.engine.conditions import AboveCutoff
 from scoring.models import Activation, Cause, Pending, Version
 from scoring.services import chain_of, way_back
 from scoring.subjects import TABLES
@@ -32,17 +32,12 @@ def versions_of(actor: Actor, slug: str) -> QuerySet[Version]:
         When(Exists(activations), then=Value(RETIRED)),
         default=Coalesce(F("proposal__stage"), Value(Stage.APPROVED.value)),
     )
-    versions = Version.objects.visible_to(actor).filter(scorecard__slug=slug)
+    versions = versions_open_to(actor).filter(scorecard__slug=slug)
     return versions.annotate(status=status).order_by("-number")
 
 
 def bounded_cells(card: Card) -> int:
     return sum(level.low < level.high for factor in card.factors for level in factor.levels)
-
-
-def compared_with_cutoffs(card: Card) -> list[str]:
-    tests = (test for when in card.conditions.values() for test in when.items())
-    return list(dict.fromkeys(name for name, test in tests if isinstance(test, AboveCutoff)))
 
 
 @dataclass(frozen=True)
@@ -108,5 +103,6 @@ def percent_rescored(kind: Kind) -> int:
     stretches = owed.values_list("first_id", "last_id").distinct()
     if not (left := sum(last - first + 1 for first, last in stretches)):
         return 100
-    whole = max(left, TABLES[kind].model.objects.aggregate(last=Max("pk"))["last"] or 0)
+    ids = TABLES[kind].model.objects.order_by("pk").values_list("pk", flat=True)
+    whole = max(left, (ids.last() or 0) - (ids.first() or 0) + 1)
     return int(100 * (whole - left) // whole)

@@ -3,9 +3,15 @@
 from collections.abc import Collection, Sequence
 
 from practitioners.vocabulary import PROFESSIONS
-from scoring.engine.card import Card
+from scoring.engine.card import Card, Origin
 from scoring.engine.conditions import AboveCutoff, Between, Includes, Test, When
 from scoring.engine.timeline import Fact
+
+ORIGINS = {
+    Origin.PUBLISHED: "The points are the paper's.",
+    Origin.ADAPTED: "The card departs from the paper, so the paper's risks do not hold for it.",
+    Origin.LOCAL: "The card is this agency's own.",
+}
 
 
 def condition_in_words(card: Card, when: When) -> str:

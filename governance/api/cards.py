@@ -31,7 +31,7 @@ def download(card: Card, ending: str) -> HttpResponse:
 
 class ScorecardView(ScopedView[Version]):
     permissions = {"GET": Can.USE_FOREWARN}
-    queryset = Version.objects.active()
+    queryset = Version.objects.all()
     serializer_class: type[Any] = serializers.ScorecardSerializer
     lookup_field = "scorecard__slug"
     lookup_url_kwarg = "card"

@@ -17,7 +17,7 @@ def provenances() -> dict[Provenance, str]:
 @register.filter
 def cutoffs(card: Card) -> list[tuple[str, str]]:
     """Each one that the card compares with. Its figure is blank until it is set."""
-    values = {name: card.cutoffs.get(name) for name in selectors.compared_with_cutoffs(card)}
+    values = {name: card.cutoffs.get(name) for name in card.cutoff_facts}
     return [
         (card.timeline.FACTS[name].label, "" if value is None else wording.figure(value))
         for name, value in values.items()
@@ -27,3 +27,8 @@ def cutoffs(card: Card) -> list[tuple[str, str]]:
 @register.filter
 def tiers_used(card: Card) -> list[str]:
     return [tier for tier in card.subject.tiers if any(t.tier == tier for t in card.thresholds)]
+
+
+@register.filter
+def origin_in_words(card: Card) -> str:
+    return wording.ORIGINS[card.origin]

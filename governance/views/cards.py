@@ -19,7 +19,7 @@ from scoring.models import Version
 @allow(Can.USE_FOREWARN)
 def scorecards(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
-    versions = Version.objects.visible_to(actor).active()
+    versions = Version.objects.visible_to(actor)
     drafts = Proposal.objects.visible_to(actor).under_way().select_related("version")
     context = {"versions": versions, "leads": leads(versions), "drafts": drafts}
     return render(request, "governance/scorecards.html", context)
