@@ -1,6 +1,7 @@
 from django import template
 
 from governance import selectors, wording
+from scoring.cards import SCALES
 from scoring.engine.card import PROVENANCES, Card, Provenance
 
 register = template.Library()
@@ -32,3 +33,8 @@ def tiers_used(card: Card) -> list[str]:
 @register.filter
 def origin_in_words(card: Card) -> str:
     return wording.ORIGINS[card.origin]
+
+
+@register.filter
+def has_journal_table(card: Card) -> bool:
+    return card.slug in SCALES
