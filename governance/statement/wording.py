@@ -1,0 +1,192 @@
+"""The agency's statement on automated scoring. The page, the PDF and the API share these words."""
+
+from collections.abc import Iterator, Sequence
+
+from django.utils import timezone
+from django.utils.text import get_text_list
+
+from accounts.models import Agency
+from correspondence.report import Block, Bullets, Column, Facts, Heading, Report, Table, Text
+from correspondence.sheet import long_date
+from governance.statement.rules import InForce
+from interventions.documents.statement import MEANINGS
+from interventions.planning import FOLLOW_UP_WINDOW
+from practitioners.vocabulary import PROFESSIONS
+from scoring.engine.card import PROVENANCES, Card, Kind, Level
+from scoring.engine.conditions import AboveCutoff, Between, Includes, Test
+from scoring.engine.demographics import TRAITS
+from scoring.engine.practitioners import RECENT_YEARS
+from scoring.engine.receipt import span
+from scoring.engine.tiers import FOLLOW_UP, TIERS
+
+TITLE = "Statement on automated scoring"
+FOLLOWS = {**MEANINGS, FOLLOW_UP: "Arranging a follow-up of your care after you leave hospital."}
+CARD_COLUMNS = [
+    Column("Scorecard", 26),
+    Column("In force since", 22),
+    Column("Raises flags for", 52),
+]
+POINT_COLUMNS = [
+    Column("Input", 27),
+    Column("Level", 50),
+    Column("Source", 13),
+    Column("Points", 10, numeric=True),
+]
+TIER_COLUMNS = [
+    Column("Tier", 13),
+    Column("From", 10),
+    Column("For", 33),
+    Column("A person considers", 44),
+]
+IN_SHADOW = "Nobody. It is worked out and shown to staff, and raises no flag."
+
+DECIDING = [
+    "A score that reaches a tier raises a flag, which asks a person to look. Nothing is sent,"
+    " required or referred on a score alone, and a score is not a finding against anyone.",
+    "That person decides whether to act, and records the reasons. They may do less or more than"
+    " the tier suggests, or nothing.",
+    "A complaint counts whatever its outcome, unless it is excluded as a duplicate, misattributed"
+    f" or vexatious. A practitioner has a tier only with a counted complaint in the last"
+    f" {RECENT_YEARS} years, so sex, age or training alone never raises a flag.",
+    "A hospital stay is flagged only while the patient is in hospital, or within"
+    f" {FOLLOW_UP_WINDOW.days} days of leaving.",
+]
+RANGES = (
+    "A score is a range where an input is not recorded, or where a scorecard has no exact figure."
+    " Nothing that is missing is guessed. The tier follows the low end, so nobody is flagged on"
+    " what is not known."
+)
+RIGHTS = [
+    "A practitioner may ask the agency for a statement of their score. It shows each point, the"
+    " records behind it and the version of the scorecard.",
+    "A practitioner may dispute their score by writing to the agency. Once the dispute is recorded,"
+    " any action on the score is held until a supervisor has answered it, with reasons.",
+    "If a record is corrected, the score is worked out again, and any action that rested on it is"
+    " reviewed.",
+    "A new version of a scorecard does not rewrite earlier scores or decisions.",
+]
+
+
+def statement(rules: Sequence[InForce]) -> Report:
+    today, changed = long_date(timezone.localdate()), long_date(max(each.since for each in rules))
+    return Report(
+        title=TITLE,
+        subtitle=f"The rules in force on {today}. They last changed on {changed}.",
+        blocks=list(_blocks(rules)),
+        footer=f"{TITLE}, {today}",
+    )
+
+
+def _blocks(rules: Sequence[InForce]) -> Iterator[Block]:
+    yield Text(
+        f"{Agency.objects.get().name or 'This agency'} uses scorecards to choose which records a"
+        " person should look at. A scorecard is a table of points, which a computer adds up."
+        " This statement gives every table in full."
+    )
+    yield Heading("The scorecards in force")
+    yield Table(CARD_COLUMNS, [[str(r.version), long_date(r.since), _whom(r)] for r in rules])
+    yield Heading("Sex, age and country of training")
+    columns = [Column("Scorecard", 26), *(Column(t.capitalize(), 24) for t in TRAITS.values())]
+    yield Table(
+        columns,
+        [[r.card.name, *("Used" if u else "Not used" for u in r.traits.values())] for r in rules],
+    )
+    yield Heading("A person decides")
+    yield Bullets(DECIDING)
+    yield Heading("When something is not known")
+    yield Text(RANGES)
+    yield Heading("Your rights")
+    yield Bullets(RIGHTS)
+    yield Heading("Where the points come from")
+    yield Bullets([f"{source.title()}: {meaning}." for source, meaning in PROVENANCES.items()])
+    for each in rules:
+        yield from _card(each)
+
+
+def _whom(rules: InForce) -> str:
+    if not rules.thresholds:
+        return IN_SHADOW
+    if rules.card.subject is Kind.EPISODE:
+        return "Hospital stays"
+    return _professions([name for name in rules.leads_for if name not in rules.never_flagged])
+
+
+def _professions(names: Sequence[str]) -> str:
+    return ", ".join(PROFESSIONS[name] for name in names)
+
+
+def _card(rules: InForce) -> Iterator[Block]:
+    card = rules.card
+    yield Heading(str(rules.version))
+    yield Text(card.summary)
+    facts = card.timeline.FACTS
+    scope = "; ".join(_test(card, name, test) for name, test in card.applies_when.items())
+    cutoffs = [
+        (f"Cut-off for {facts[name].label.lower()}", _cutoff(card.cutoffs.get(name)))
+        for name in card.cutoff_facts
+    ]
+    about = [
+        ("Applies to", scope or f"Every {card.subject}"),
+        ("Inputs", ", ".join(rules.inputs)),
+        *cutoffs,
+        ("Based on", card.citation),
+    ]
+    yield Facts([(label, value) for label, value in about if value])
+    yield from _tiers(rules)
+    yield Heading("Points", minor=True)
+    yield Table(
+        POINT_COLUMNS,
+        [
+            [f.name if n == 0 else "", _level(card, v), v.provenance.title(), span(v.low, v.high)]
+            for f in card.factors
+            for n, v in enumerate(f.levels)
+        ],
+    )
+
+
+def _tiers(rules: InForce) -> Iterator[Block]:
+    yield Heading("What follows", minor=True)
+    if not rules.thresholds:
+        yield Text("Nothing. This scorecard raises no flag.")
+        return
+    rows = [
+        [
+            TIERS[each.tier],
+            str(each.at_least),
+            _professions([p for p in rules.leads_for if p in (each.professions or PROFESSIONS)])
+            or _whom(rules),
+            FOLLOWS[each.tier],
+        ]
+        for each in rules.thresholds
+    ]
+    yield Table(TIER_COLUMNS, rows)
+    if rules.never_flagged:
+        yield Text(f"It has no tier, and raises no flag, for: {_professions(rules.never_flagged)}.")
+
+
+def _cutoff(value: float | None) -> str:
+    return "Not set, so these points are a range" if value is None else f"{value:,.10g}"
+
+
+def _level(card: Card, level: Level) -> str:
+    """With the codes that it looks for, which its label does not give."""
+    codes = [
+        code
+        for name, test in level.when.items()
+        if isinstance(test, Includes) and not card.timeline.FACTS[name].choices
+        for code in test.includes
+    ]
+    return f"{level.label} ({', '.join(codes)})" if codes else level.label
+
+
+def _test(card: Card, name: str, test: Test) -> str:
+    fact = card.timeline.FACTS[name]
+    if isinstance(test, Between):
+        ends = {"from": test.at_least, "under": test.below}
+        said = " and ".join(f"{word} {end:g}" for word, end in ends.items() if end is not None)
+    elif isinstance(test, AboveCutoff):
+        said = "above the cut-off" if test.above_cutoff else "not above the cut-off"
+    else:
+        codes = test.includes if isinstance(test, Includes) else test
+        said = str(get_text_list([(fact.choices or {}).get(code, code) for code in codes]))
+    return f"{fact.label}: {said}"
