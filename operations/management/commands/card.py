@@ -78,8 +78,8 @@ def _version(slug: str, number: int | None) -> Version:
     slugs = list(Scorecard.objects.order_by("pk").values_list("slug", flat=True))
     if slug not in slugs:
         raise Refused(not_one_of(slug, slugs))
-    numbered = selectors.versions_of(OPERATOR, slug).filter(number=number)
-    version = selectors.active_version(slug) if number is None else numbered.first()
+    versions = Version.objects.active() if number is None else Version.objects.filter(number=number)
+    version = versions.filter(scorecard__slug=slug).first()
     if version is None:
         which = "active version" if number is None else f"version {number}"
         raise Refused(f"{slug} has no {which}. `forewarn card list` shows those that it has.")
