@@ -79,7 +79,8 @@ class Clone(VersionView):
     permissions = {"POST": Can.MANAGE_SCORECARDS}
     serializer_class = serializers.ProposalSerializer
 
-    @extend_schema(request=None, responses=_CREATED)
+    @extend_schema(request=serializers.CloneSerializer, responses=_CREATED)
     def post(self, request: Request, card: str, number: int) -> Response:
-        draft = drafts.clone(actor=self.actor, version=self.get_object())
+        version, values = self.get_object(), valid(serializers.CloneSerializer(data=request.data))
+        draft = drafts.clone(actor=self.actor, version=version, **values)
         return Response(self.get_serializer(draft).data, HTTPStatus.CREATED)

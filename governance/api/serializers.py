@@ -88,6 +88,10 @@ class RollbackReasonSerializer(StrictMixin):
     reason = serializers.CharField(max_length=MAX_NOTE_LENGTH)
 
 
+class CloneSerializer(StrictMixin):
+    note = serializers.CharField(max_length=MAX_NOTE_LENGTH, allow_blank=True, required=False)
+
+
 class ProposalSummarySerializer(serializers.Serializer[Proposal]):
     id = serializers.IntegerField()
     card = serializers.CharField(source="slug")
