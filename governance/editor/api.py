@@ -127,7 +127,7 @@ class CompletionSerializer(serializers.Serializer[Any]):
     published_maximum = serializers.IntegerField(source="table.scale.maximum")
     adds_up = serializers.BooleanField(source="table.adds_up")
     verdict = serializers.CharField(source="table.verdict")
-    cells = OpenCellSerializer(source="table.cells.values", many=True)
+    cells = OpenCellSerializer(many=True)
 
 
 class JournalFigureSerializer(StrictMixin):
@@ -160,5 +160,6 @@ class Completion(ScopedView[Proposal]):
         return self._shown(complete_draft(actor=self.actor, proposal_id=pk, **asked))
 
     def _shown(self, proposal: Proposal) -> Response:
-        shown = {"revision": proposal.revision, "table": Table(proposal.card)}
+        table = Table(proposal.card)
+        shown = {"revision": proposal.revision, "table": table, "cells": table.cells.values()}
         return Response(CompletionSerializer(shown).data)

@@ -13,15 +13,16 @@ from scoring.engine.card import Kind
 from scoring.engine.conditions import AboveCutoff, Between, Includes, Test, When, meaning
 from scoring.engine.episodes import EpisodeTimeline
 from scoring.engine.practitioners import PractitionerTimeline
-from scoring.engine.timeline import Fact, Shape
+from scoring.engine.timeline import Fact, Shape, Timeline
 
+_TIMELINES: dict[Kind, type[Timeline]] = {
+    Kind.PRACTITIONER: PractitionerTimeline,
+    Kind.EPISODE: EpisodeTimeline,
+}
 # Every subject who is scored is registered or admitted, so a card gains nothing by asking.
 OFFERED = {
     kind: {name: fact for name, fact in timeline.FACTS.items() if name not in timeline.SCORED_WHEN}
-    for kind, timeline in [
-        (Kind.PRACTITIONER, PractitionerTimeline),
-        (Kind.EPISODE, EpisodeTimeline),
-    ]
+    for kind, timeline in _TIMELINES.items()
 }
 _SIDES = {"": "Not compared", "above": "Above the cut-off", "not_above": "Not above the cut-off"}
 

@@ -124,8 +124,10 @@ def edit_section(request: HttpRequest, pk: int, section: str) -> HttpResponse:
 
 @allow(Can.MANAGE_SCORECARDS)
 def edit_factor(request: HttpRequest, pk: int) -> HttpResponse:
-    asked = {key: request.GET.get(key, "") for key in ["name", "fact"]}
-    return _section_page(request, _proposal(request, pk), partial(FactorSection, **asked))
+    build = partial(
+        FactorSection, name=request.GET.get("name", ""), fact=request.GET.get("fact", "")
+    )
+    return _section_page(request, _proposal(request, pk), build)
 
 
 @allow(Can.MANAGE_SCORECARDS)
@@ -172,17 +174,16 @@ def complete(request: HttpRequest, pk: int) -> HttpResponse:
 def version_calculator(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     versions = versions_open_to(actor_of(request))
     version = get_object_or_404(versions, scorecard__slug=slug, number=number)
-    return _calculator(request, version.card, str(version), reverse("scorecards"), "Scorecards")
+    return _calculator(request, version.card, str(version), reverse("version", args=[slug, number]))
 
 
 @allow(Can.USE_FOREWARN)
 def draft_calculator(request: HttpRequest, pk: int) -> HttpResponse:
     proposal = _proposal(request, pk)
-    name = str(proposal)
-    return _calculator(request, proposal.card, name, proposal.get_absolute_url(), name)
+    return _calculator(request, proposal.card, str(proposal), proposal.get_absolute_url())
 
 
-def _calculator(request: HttpRequest, card: Card, name: str, back: str, to: str) -> HttpResponse:
+def _calculator(request: HttpRequest, card: Card, name: str, back: str) -> HttpResponse:
     """By POST, so that nobody's facts end up in an address or a log."""
     actor, posted = actor_of(request), request.POST if request.method == "POST" else None
     by_record = "subject" in request.POST
@@ -197,7 +198,6 @@ def _calculator(request: HttpRequest, card: Card, name: str, back: str, to: str)
         "name": name,
         "scope": described(card, card.applies_when),
         "back": back,
-        "back_to": to,
         "form": form,
         "subject_form": subject_form,
         "sees_subjects": actor.can(TABLES[card.subject].permission),
