@@ -6,7 +6,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from core.api.serializers import FloatField, StrictMixin, valid
 from core.api.views import ScopedView
@@ -33,10 +32,12 @@ class RegisteredFactsSerializer(serializers.Serializer[Any]):
     facts = RegisteredFactSerializer(many=True)
 
 
-class RegisteredFacts(APIView):
+class RegisteredFacts(ScopedView[Any]):
     """What a card may test."""
 
     permissions = {"GET": Can.USE_FOREWARN}
+    filter_backends = []
+    pagination_class = None
 
     @extend_schema(responses=RegisteredFactsSerializer)
     def get(self, request: Request) -> Response:
@@ -88,7 +89,7 @@ def _calculated(request: Request, card: Card) -> Response:
     return Response(CalculatedSerializer({"applies": found is not None, "receipt": found}).data)
 
 
-class VersionCalculator(APIView):
+class VersionCalculator(ScopedView[Any]):
     """Scores facts, or a subject as of today, by one version. Nothing is stored."""
 
     permissions = {"POST": Can.USE_FOREWARN}
