@@ -9,7 +9,6 @@ import numpy as np
 from django.utils import timezone
 
 from core.errors import Refused
-from governance.impact.thresholds import revised
 from interventions.vocabulary import REVIEW
 from practitioners.vocabulary import PROFESSIONS
 from scoring import cards
@@ -107,7 +106,7 @@ def with_cutoffs(card: Card) -> Calibrated:
         " discharged adult episodes that have the value."
     )
     cutoffs = {each.name: each.after for each in findings if each.after is not None}
-    return Calibrated(revised(card, cutoffs=cutoffs), method, findings)
+    return Calibrated(card.but(cutoffs=cutoffs), method, findings)
 
 
 def with_thresholds(card: Card, include: Collection[str]) -> Calibrated:
@@ -141,9 +140,7 @@ def with_thresholds(card: Card, include: Collection[str]) -> Calibrated:
     )
     # The published note on thresholds says that most professions have none.
     notes = [note for note in card.notes if f"{THRESHOLD_PERCENTILE}th percentile" not in note]
-    return Calibrated(
-        revised(card, thresholds=thresholds, notes=[*notes, method]), method, findings
-    )
+    return Calibrated(card.but(thresholds=thresholds, notes=[*notes, method]), method, findings)
 
 
 def _scores_by_profession(card: Card) -> Mapping[str, list[int]]:

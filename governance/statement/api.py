@@ -47,6 +47,7 @@ class StatedCardSerializer(serializers.Serializer[Any]):
     subject = serializers.CharField(source="card.subject")
     since = serializers.DateField()
     citation = serializers.CharField(source="card.citation")
+    origin = serializers.CharField(source="card.origin")
     leads = serializers.BooleanField()
     leads_for = _texts(help_text="Professions.")
     never_flagged = _texts(help_text="The professions that it leads for, and gives no tier.")

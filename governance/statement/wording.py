@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from django.utils import timezone
-from django.utils.text import get_text_list
 
 from accounts.models import Agency
 from correspondence.report import Block, Bullets, Column, Facts, Heading, Report, Table, Text
 from correspondence.sheet import long_date
 from governance.statement.rules import InForce
+from governance.wording import ORIGINS, condition_in_words, figure, professions_in_words
 from interventions.documents.statement import MEANINGS
 from interventions.planning import FOLLOW_UP_WINDOW
 from practitioners.vocabulary import PROFESSIONS
 from scoring.engine.card import PROVENANCES, Card, Kind, Level
-from scoring.engine.conditions import AboveCutoff, Between, Includes, Test
+from scoring.engine.conditions import Includes
 from scoring.engine.demographics import TRAITS
 from scoring.engine.practitioners import RECENT_YEARS
 from scoring.engine.receipt import span
@@ -108,11 +108,9 @@ def _whom(rules: InForce) -> str:
         return IN_SHADOW
     if rules.card.subject is Kind.EPISODE:
         return "Hospital stays"
-    return _professions([name for name in rules.leads_for if name not in rules.never_flagged])
-
-
-def _professions(names: Sequence[str]) -> str:
-    return ", ".join(PROFESSIONS[name] for name in names)
+    return professions_in_words(
+        [name for name in rules.leads_for if name not in rules.never_flagged]
+    )
 
 
 def _card(rules: InForce) -> Iterator[Block]:
@@ -120,16 +118,15 @@ def _card(rules: InForce) -> Iterator[Block]:
     yield Heading(str(rules.version))
     yield Text(card.summary)
     facts = card.timeline.FACTS
-    scope = "; ".join(_test(card, name, test) for name, test in card.applies_when.items())
     cutoffs = [
         (f"Cut-off for {facts[name].label.lower()}", _cutoff(card.cutoffs.get(name)))
         for name in card.cutoff_facts
     ]
     about = [
-        ("Applies to", scope or f"Every {card.subject}"),
+        ("Applies to", condition_in_words(card, card.applies_when)),
         ("Inputs", ", ".join(rules.inputs)),
         *cutoffs,
-        ("Based on", card.citation),
+        ("Source", f"{card.citation.rstrip('.')}. {ORIGINS[card.origin]}"),
     ]
     yield Facts([(label, value) for label, value in about if value])
     yield from _tiers(rules)
@@ -153,7 +150,9 @@ def _tiers(rules: InForce) -> Iterator[Block]:
         [
             TIERS[each.tier],
             str(each.at_least),
-            _professions([p for p in rules.leads_for if p in (each.professions or PROFESSIONS)])
+            professions_in_words(
+                [p for p in rules.leads_for if p in (each.professions or PROFESSIONS)]
+            )
             or _whom(rules),
             FOLLOWS[each.tier],
         ]
@@ -161,11 +160,13 @@ def _tiers(rules: InForce) -> Iterator[Block]:
     ]
     yield Table(TIER_COLUMNS, rows)
     if rules.never_flagged:
-        yield Text(f"It has no tier, and raises no flag, for: {_professions(rules.never_flagged)}.")
+        yield Text(
+            f"It has no tier, and raises no flag, for: {professions_in_words(rules.never_flagged)}."
+        )
 
 
 def _cutoff(value: float | None) -> str:
-    return "Not set, so these points are a range" if value is None else f"{value:,.10g}"
+    return "Not set, so these points are a range" if value is None else figure(value)
 
 
 def _level(card: Card, level: Level) -> str:
@@ -177,16 +178,3 @@ def _level(card: Card, level: Level) -> str:
         for code in test.includes
     ]
     return f"{level.label} ({', '.join(codes)})" if codes else level.label
-
-
-def _test(card: Card, name: str, test: Test) -> str:
-    fact = card.timeline.FACTS[name]
-    if isinstance(test, Between):
-        ends = {"from": test.at_least, "under": test.below}
-        said = " and ".join(f"{word} {end:g}" for word, end in ends.items() if end is not None)
-    elif isinstance(test, AboveCutoff):
-        said = "above the cut-off" if test.above_cutoff else "not above the cut-off"
-    else:
-        codes = test.includes if isinstance(test, Includes) else test
-        said = str(get_text_list([(fact.choices or {}).get(code, code) for code in codes]))
-    return f"{fact.label}: {said}"

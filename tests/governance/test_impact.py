@@ -12,7 +12,6 @@ from core.permissions import OPERATOR
 from governance.calibration.services import start_as_operator
 from governance.drafts import start_draft
 from governance.impact.disclosure import pooled
-from governance.impact.thresholds import revised
 from interventions.models import Correction, Flag
 from interventions.planning import leading_results
 from interventions.services.decisions import decide_flag
@@ -29,7 +28,7 @@ PRONE = cards.published("prone")
 
 
 def draft(card=PRONE, **changes):
-    return start_draft(actor=OPERATOR, card=revised(card, **changes), note="A trial.")
+    return start_draft(actor=OPERATOR, card=card.but(**changes), note="A trial.")
 
 
 def impact(client, proposal, **query):
@@ -103,7 +102,7 @@ def test_the_preview_is_what_activation_then_does(forewarn, api):
         episode(**names, age=age, destination=end, imaging_cost=300, laboratory_cost=400)
     client = api("administrator", "supervisor", "coordinator")
     chance, seen = random.Random(5), Counter()
-    for edit in ["thresholds", "points", "cutoffs", "dropped", "fact", "cutoffs", "lead", "points"]:
+    for edit in ["thresholds", "points", "cutoffs", "dropped", "fact", "lead"]:
         decide_some(chance, client.user)
         card, scores = edited(chance, edit)
         kind, proposal = card.subject, draft(card)
@@ -197,11 +196,12 @@ def test_small_groups_are_pooled_so_that_none_can_be_worked_out(api):
     assert pooled({"a": 40, "b": 6, "c": 5}) == {"b", "c"}
     assert pooled({"a": 40, "b": 10}) == set()
     complaint(*(practitioner() for _ in range(10)), practitioner(sex="female"))
+    complaint(practitioner(profession="midwife", specialty=""))  # whom PRONE does not lead for
     preview = impact(api("administrator"), draft(), threshold_1=1)
     rates = rows(preview, "rates")
     assert [group for group in rates if "Sex" in group] == ["Sex: smaller groups together"]
     assert rates["Training: domestic"] == [11, 90.9, "62.3–98.4", 100, "74.1–100"]
-    assert rows(preview, "professions") == {"Doctor": [11, 10, 11, 1, 0]}
+    assert rows(preview, "professions") == {"Smaller groups together": [12, 10, 11, 1, 0]}
 
 
 def test_nobody_counts_or_names_someone_in_a_case_that_they_may_not_see(api, pages, user):

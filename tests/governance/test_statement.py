@@ -1,5 +1,5 @@
 from core.permissions import OPERATOR
-from governance.impact.thresholds import revised
+from governance.vetting import vet
 from scoring import cards
 from scoring.services import activate_card
 from tests.challenges.support import text_of as text_of_pdf
@@ -22,11 +22,11 @@ def test_the_statement_follows_the_rules_in_force(pages, api):
     prone, pca = cards.published("prone"), cards.published("pca")
     factors = [each for each in prone.factors if each.name != "Sex"]
     for card in [
-        revised(prone, factors=factors, summary="<b>Without sex</b>"),
-        revised(cards.published("prone-hp"), leads=["doctor"]),
-        revised(pca, cutoffs={"imaging_cost": 312.5}),
+        prone.but(factors=factors, summary="<b>Without sex</b>"),
+        cards.published("prone-hp").but(leads=["doctor"]),
+        pca.but(cutoffs={"imaging_cost": 312.5}),
     ]:
-        activate_card(actor=OPERATOR, card=card)
+        activate_card(actor=OPERATOR, card=vet(card, None))
 
     after = stated()["prone"]
     assert (after["version"], after["uses"]["sex"], after["thresholds"]) == (2, False, [])
@@ -37,5 +37,6 @@ def test_the_statement_follows_the_rules_in_force(pages, api):
         assert "Review 30 Doctor, Dentist" in words
         assert "Letter 3 Doctor" not in words
         assert "<b>Without sex</b>" in words
+        assert "The card departs from the paper" in words
         assert "312.5" in words
         assert "may dispute their score" in words
