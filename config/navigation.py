@@ -41,7 +41,7 @@ MENU = [
     Item("Episodes", "bed", Can.VIEW_EPISODES, "episodes", ("/episodes/",)),
     Item("Reports", "chart-column", Can.VIEW_REPORTS, "reports", ("/reports/",)),
     Item("Ward report", "chart-line", Can.VIEW_EPISODES, "ward-report", ("/reports/wards/",)),
-    Item("Scorecards", "calculator", Can.USE_FOREWARN, "scorecards", ("/scorecards/",)),
+    Item("Scorecards", "calculator", Can.USE_FOREWARN, "scorecards", ("/scorecards/", "/drafts/")),
     Item("Audit trail", "scroll-text", Can.VIEW_AUDIT, "audit", ("/audit/",)),
     Item(
         "Letter templates", "mail", Can.MANAGE_SETTINGS, "letter-templates", ("/letter-templates/",)

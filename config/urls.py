@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("accounts.urls")),
     # Before the records' own routes, whose keys may hold slashes and would swallow `scores/`.
     path("", include("scoring.urls")),
+    path("", include("governance.urls")),
     path("", include("practitioners.urls")),
     path("", include("correspondence.urls")),
     path("", include("complaints.letters.urls")),

@@ -164,8 +164,8 @@ def _recent_snapshots(kind: Kind, ids: list[int]) -> dict[int, list[Snapshot]]:
     return found
 
 
-def _totals(scores: list[Score]) -> dict[str, str]:
-    return {score.version.card.slug: str(score.points) for score in scores}
+def _totals(scores: list[Score]) -> dict[str, tuple[str, bool]]:
+    return {score.version.card.slug: (str(score.points), score.leads) for score in scores}
 
 
 def _moved(before: list[Score], after: list[Score]) -> dict[str, int]:

@@ -7,6 +7,24 @@ WORDING = {"subject": "Your complaint", "body": "We have it."}
 BODIES = {
     "-": {},
     "reason": REASON,
+    "submission": {"revision": 1, **REASON},
+    "card-file": {
+        **dict.fromkeys(["slug", "name", "summary", "citation"], "own"),
+        "subject": "episode",
+        "factors": [
+            {
+                "name": "Age",
+                "levels": [
+                    {
+                        "label": "Any",
+                        "when": {"age": {"at_least": 0}},
+                        "points": 1,
+                        "provenance": "local",
+                    }
+                ],
+            }
+        ],
+    },
     "password": {
         "oldpassword": "a long test password",
         "password1": "another long password",

@@ -12,6 +12,8 @@ from complaints.services import records, timeline, timing, workflow
 from core.permissions import OPERATOR, Can
 from correspondence.models import LetterTemplate, Notice
 from correspondence.notices import notify
+from governance.drafts import clone
+from governance.selectors import active_version
 from interventions.challenges.disputes import record_dispute
 from interventions.challenges.statements import issue_statement
 from interventions.models import Flag
@@ -20,6 +22,7 @@ from interventions.services.courses import take_step
 from interventions.services.decisions import decide_flag
 from interventions.services.letters import approve_letter
 from practitioners.services import declare_conflict, merge
+from scoring.services import activate_card
 from tests.challenges.support import told
 from tests.config.support import routes
 from tests.helpers import complaint, days_ago, episode, practitioner
@@ -30,6 +33,7 @@ def furnish(reader=None, **doctor_values):
     colleague = add_user(
         actor=OPERATOR, username="colleague", roles=["officer"], password="a long test password"
     )
+    activate_card(actor=OPERATOR, card=active_version("charlson").card)  # one to roll back
     doctor = practitioner(registration_number="D1", **doctor_values)
     other, duplicate, kept, friend = (practitioner(registration_number=f"D{n}") for n in "3456")
     merge(actor=OPERATOR, duplicate_id=duplicate.pk, kept_id=kept.pk, reason="One person.")
@@ -45,6 +49,7 @@ def furnish(reader=None, **doctor_values):
     return {
         **_challenged(colleague),
         **_intervened(reader),
+        "proposal": clone(actor=OPERATOR, version=active_version("prone")).pk,
         "doctor": doctor.pk,
         "other": other.pk,
         "duplicate": duplicate.pk,
@@ -156,6 +161,9 @@ BLANKS = {
     "name": "all",
     "report": "board",
     "slug": "prone",
+    "number": "1",
+    "drafts": "{proposal}",
+    "step": "submit",
     "table": "volumes-by-month",
     "tier": "letter",
 }

@@ -13,6 +13,7 @@ from tests.config.support import routes
 QUEUES = ["review", "letter", "cme", "referral", "follow_up"]
 # Every other page that needs no record is a list.
 NOT_LISTS = {
+    "drafts/import/",
     "reports/",
     "reports/wards/",
     *("", "healthz", "sign-in/", "sign-out/", "disabled/", "password/", "settings/"),

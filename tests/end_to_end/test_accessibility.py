@@ -8,6 +8,7 @@ NOT_PAGES = {
     # Redirects, files and answers for programs.
     *("", "healthz", "notices/<int:pk>/", "attachments/<int:pk>/"),
     "episodes/<int:pk>/judgement/",
+    "scorecards/<slug:slug>/<int:number>/clone/",
     *(f"letters/<int:pk>/{part}/" for part in ["pdf", "email", "progress"]),
     *(f"{kind}/<int:pk>/rescore/" for kind in ["practitioners", "episodes"]),
     *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "csv"]),

@@ -12,6 +12,7 @@ from reports.dashboards import REPORTS
 from tests.end_to_end.installation import FOREWARN, Installation
 
 LOGINS = ["officer", "supervisor", "supervisor2", "coordinator", "administrator", "auditor"]
+LOGINS += ["administrator2"]
 CASE, FLAG, COURSE = r"/complaints/\d+/", r"/flags/\d+/", r"/interventions/\d+/"
 SHARED_LISTS = {
     **{f"/queues/{tier}/": FLAG for tier in COURSES},
@@ -32,6 +33,7 @@ LISTS = {
         "/queues/letter/?show=held": FLAG,
         "/queues/letter/?show=deferred": FLAG,
     },
+    "administrator2": {"/scorecards/": r"/drafts/\d+/"},
     "coordinator": {"/interventions/mine/": COURSE, "/interventions/overdue/": COURSE},
     "auditor": SHARED_LISTS,  # last, as the one who may read all of the API
 }
