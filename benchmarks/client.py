@@ -17,8 +17,8 @@ class Client:
             self.get("/sign-in/")
             self.submit("/sign-in/", {"login": user, "password": PASSWORD})
 
-    def get(self, path):
-        return self._request("GET", path)
+    def get(self, path, headers=None):
+        return self._request("GET", path, extra=headers)
 
     def post(self, path, data):
         return self._request("POST", path, json.dumps(data), "application/json")
@@ -34,8 +34,9 @@ class Client:
         """The first link to a record on a page."""
         return re.search(rf'href="({prefix}\d+/)"', self.get(path))[1]
 
-    def _request(self, method, path, body=None, content_type="text/plain"):
+    def _request(self, method, path, body=None, content_type="text/plain", extra=None):
         headers = {
+            **(extra or {}),
             "Content-Type": content_type,
             "Cookie": "; ".join(f"{name}={c.value}" for name, c in self.cookies.items()),
             **({"Authorization": f"Bearer {self.token}"} if path.startswith("/api/") else {}),
@@ -52,4 +53,5 @@ class Client:
             raise RuntimeError(f"{method} {path} gave {response.status}: {text[:500]}")
         for cookie in response.headers.get_all("Set-Cookie", []):
             self.cookies.load(cookie)
+        self.location = response.headers.get("Location")
         return text

@@ -17,6 +17,9 @@ urlpatterns = [
     path("", navigation.home, name="home"),
     path("healthz", healthz),
     path("", include("accounts.urls")),
+    path("", include("governance.impact.urls")),
+    path("", include("governance.calibration.urls")),
+    path("", include("governance.statement.urls")),  # or `statement` would pass for a card
     # Before the records' own routes, whose keys may hold slashes and would swallow `scores/`.
     path("", include("scoring.urls")),
     path("", include("governance.urls")),

@@ -69,7 +69,7 @@ def _plans(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
     tiered = calculation.timeline.ids[in_tier[calculation.pattern_of]].tolist()
     open_flags = _open_flags(calculation)
     ids = sorted({*tiered, *open_flags})
-    decided = _last_decisions(kind, ids)
+    decided = last_decisions(kind, ids)
     died, left_long_ago = _beyond_follow_up(calculation, ids)
     bars = dict.fromkeys(died, PATIENT_DIED) | dict.fromkeys(calculation.merged_into, MERGED)
 
@@ -115,7 +115,7 @@ def _open_flags(calculation: Calculation) -> dict[int, Flag]:
     return {flag.subject_id: flag for flag in flags}
 
 
-def _last_decisions(kind: Kind, ids: list[int]) -> dict[int, Standing]:
+def last_decisions(kind: Kind, ids: list[int]) -> dict[int, Standing]:
     decisions = Decision.objects.filter((f"flag__{kind}__among", ids)).order_by("id")
     found = decisions.annotate(subject_id=F(f"flag__{kind}"))
     return {decision.subject_id: decision.standing for decision in found}

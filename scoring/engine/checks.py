@@ -180,7 +180,7 @@ def _band_problems(card: Card) -> Iterator[str]:
 
 
 def _thresholds(card: Card) -> Iterator[str]:
-    found = list(_tier_problems(card)) or dict.fromkeys([*_unreachable(card), *_unordered(card)])
+    found = list(_tier_problems(card)) or dict.fromkeys([*_unreachable(card), *unordered(card)])
     return (f"Thresholds: {problem}" for problem in found)
 
 
@@ -208,7 +208,7 @@ def _unreachable(card: Card) -> Iterator[str]:
                 )
 
 
-def _unordered(card: Card) -> Iterator[str]:
+def unordered(card: Card) -> Iterator[str]:
     for profession in card.professions or [None]:
         theirs = sorted(card.thresholds_for(profession), key=lambda t: tiers.rank(t.tier))
         for lower, higher in pairwise(theirs):

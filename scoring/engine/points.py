@@ -40,7 +40,7 @@ def score(card: Card, facts: Facts) -> Scores:
     low = np.sum([factor.low for factor in factors], axis=0)
     high = np.sum([factor.high for factor in factors], axis=0)
     may_have_tier = applies & (ask(card.timeline.TIER_WHEN, facts, card.cutoffs) == YES)
-    tier, top = (_rank(card, facts, total) * may_have_tier for total in (low, high))
+    tier, top = (ranks_reached(card, facts, total) * may_have_tier for total in (low, high))
     return Scores(applies, factors, low, high, may_have_tier, tier, np.where(top > tier, top, 0))
 
 
@@ -56,7 +56,7 @@ def factor_points(factor: Factor, facts: Facts, cutoffs: Cutoffs) -> FactorPoint
     )
 
 
-def _rank(card: Card, facts: Facts, total: Integers) -> Integers:
+def ranks_reached(card: Card, facts: Facts, total: Integers) -> Integers:
     ranks = np.zeros(len(facts), np.int64)
     for threshold in card.thresholds:
         reached = (total >= threshold.at_least) & (ask(threshold.when, facts, card.cutoffs) == YES)

@@ -84,6 +84,8 @@ BODIES = {
     "dispute": {"received": "{today}", "text": "Not mine."},
     "disputed": {"practitioner": "D1", "received": "{today}", "text": "Not mine."},
     "answer": {"upheld": "no", "answer": "The records agree."},
+    "tried": {"revision": 1, "threshold_1": 4},
+    "thresholds": {"revision": 1, "thresholds": [4, 5, 12]},
     "posting": {"on": "{today}"},
     "admission": ADMISSION,
     "stay": {**ADMISSION, "creatinine_unit": "umol/L"},

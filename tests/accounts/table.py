@@ -47,6 +47,14 @@ GET   /reports/board/                                         -          403 200
 GET   /reports/volumes/by-month.svg                           -          403 200 403 403 200 in
 GET   /reports/overrides/by-supervisor.csv                    -          403 200 403 403 200 in
 GET   /reports/wards/                                         -          403 403 200 403 200 in
+GET   /drafts/{proposal}/impact/                              -          404 404 404 200 200 in
+GET   /drafts/{proposal}/impact/months.svg                    -          404 404 404 200 200 in
+GET   /drafts/{proposal}/impact/movers/                       -          404 404 404 403 200 in
+POST  /drafts/{proposal}/thresholds/                          tried      403 403 403 302 403 in
+GET   /scorecards/pca/calibrate/                              -          403 403 403 200 403 in
+POST  /scorecards/pca/calibrate/                              -          403 403 403 200 403 in
+GET   /scorecards/statement/                                  -          200 200 200 200 200 in
+GET   /scorecards/statement.pdf                               -          200 200 200 200 200 in
 GET   /reports/wards/by-ward.csv                              -          403 403 200 403 200 in
 GET   /search/?search=result                                  -          200 200 403 403 200 in
 GET   /practitioners/                                         -          200 200 403 403 200 in
@@ -321,6 +329,12 @@ GET   /api/v1/reports/board/                                  -          403 200
 GET   /api/v1/reports/wards/                                  -          403 403 200 403 200 401
 GET   /api/v1/audit/                                          -          403 403 403 403 200 401
 GET   /api/v1/schema/                                         -          200 200 200 200 200 401
+GET   /api/v1/drafts/{proposal}/impact/                       -          404 404 404 200 200 401
+GET   /api/v1/drafts/{proposal}/impact/movers/?threshold_2=4  -          404 404 404 403 200 401
+POST  /api/v1/drafts/{proposal}/thresholds/                   thresholds 403 403 403 200 403 401
+POST  /api/v1/scorecards/pca/calibrate/                       -          403 403 403 400 403 401
+GET   /api/v1/scoring-statement/                              -          200 200 200 200 200 401
+GET   /api/v1/scoring-statement/pdf/                          -          200 200 200 200 200 401
 GET   /api/v1/docs/                                           -          200 200 200 200 200 401
 """
 

@@ -19,6 +19,7 @@ NOT_LISTS = {
     *("", "healthz", "sign-in/", "sign-out/", "disabled/", "password/", "settings/"),
     *("notices/digest/", "practitioners/add/", "episodes/add/", "complaints/lodge/"),
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),
+    *("scorecards/statement/", "scorecards/statement.pdf"),
 }
 NEVER_EMPTY = {"scorecards/", "letter-templates/", "audit/"}
 NO_MATCH = [
