@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("governance.impact.urls")),
     path("", include("governance.calibration.urls")),
     path("", include("governance.statement.urls")),  # or `statement` would pass for a card
+    path("", include("governance.editor.urls")),
     # Before the records' own routes, whose keys may hold slashes and would swallow `scores/`.
     path("", include("scoring.urls")),
     path("", include("governance.urls")),

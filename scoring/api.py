@@ -33,6 +33,7 @@ class RiskSerializer(serializers.Serializer[Any]):
     percent = serializers.FloatField(source="low")
     percent_max = serializers.FloatField(source="high")
     interval = serializers.ListField(child=serializers.FloatField(), allow_null=True)
+    local = serializers.BooleanField(help_text="The agency's own figure, and not the paper's.")
 
 
 class ReceiptSerializer(serializers.Serializer[Any]):

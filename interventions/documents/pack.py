@@ -61,7 +61,7 @@ def render(actor: Actor, intervention: Intervention, *, final: bool) -> bytes:
     sections = {
         "The practitioner": _practitioner,
         "The decisions, and the score behind each": _decisions,
-        "The published risk, and its limits": _risk,
+        "The risk, and its limits": _risk,
         "The complaints": _complaints,
         "The practitioner's reply": _reply,
         "Disputes and corrections": _challenges,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from correspondence.report import Block, Bullets, Caution, Column, Table, Text
-from scoring.engine.card import PROVENANCES, Card, Provenance
+from scoring.engine.card import PROVENANCES, Card, Origin, Provenance
 from scoring.engine.receipt import Line, Receipt, span
 
 RECEIPT_COLUMNS = [
@@ -12,11 +12,15 @@ RECEIPT_COLUMNS = [
     Column("Source", 14),
     Column("Points", 11, numeric=True),
 ]
+ORIGINS = {
+    Origin.PUBLISHED: "The scorecard follows a published paper",
+    Origin.ADAPTED: "This agency adapted the scorecard from a published paper",
+    Origin.LOCAL: "This agency made the scorecard itself. Its source",
+}
 LIMITS = [
-    "The study describes groups of practitioners. It cannot say what any one person will do.",
+    "A risk describes groups of practitioners. It cannot say what any one person will do.",
     "The score counts complaints that were lodged, whatever their outcome. It does not measure"
     " competence or conduct, and does not say that any complaint was justified.",
-    "The study's figures are for its own time and place. The rates here and now may differ.",
 ]
 
 
@@ -59,11 +63,16 @@ def risk_blocks(card: Card, receipt: Receipt) -> Iterator[Block]:
 
 def _risk(card: Card, receipt: Receipt) -> Iterator[str]:
     if (band := receipt.risk) is None:
-        yield f"The published study gives no risk for a score of {receipt.score}."
+        if card.origin is Origin.ADAPTED:
+            yield "This agency has changed the published card, so the study's risks do not apply."
+        studied = card.origin is Origin.PUBLISHED and not card.has_local_risks
+        source = "The published study" if studied else "The scorecard"
+        yield f"{source} gives no risk for a score of {receipt.score}."
         return
     interval = f"95% interval {span(*band.interval)}%" if band.interval else "no interval is given"
+    source = "By this agency's own figures" if band.local else "In the published study"
     yield (
-        f"In the published study, {span(band.low, band.high)}% ({interval}) of those scoring"
+        f"{source}, {span(band.low, band.high)}% ({interval}) of those scoring"
         f" {span(*band.scores)} {card.outcome}."
     )
     yield f"The other {span(100 - band.high, 100 - band.low)}% did not."
@@ -72,6 +81,8 @@ def _risk(card: Card, receipt: Receipt) -> Iterator[str]:
 
 
 def _limits_of(card: Card, receipt: Receipt) -> Iterator[str]:
+    if card.origin is Origin.PUBLISHED:
+        yield "The study's figures are for its own time and place. Rates here and now may differ."
     reached = next((each for each in receipt.thresholds if each.tier == receipt.tier), None)
     if reached and reached.sensitivity is not None and reached.specificity is not None:
         yield (
@@ -83,5 +94,6 @@ def _limits_of(card: Card, receipt: Receipt) -> Iterator[str]:
             "At the paper's own threshold for this profession, its positive predictive value was"
             f" {receipt.predictive_value:g}%."
         )
-    if any(line.provenance is Provenance.LOCAL for line in receipt.lines):
+    local = any(line.provenance is Provenance.LOCAL for line in receipt.lines)
+    if local and card.origin is not Origin.LOCAL:
         yield "This agency set some of these points itself, and the study did not test them."

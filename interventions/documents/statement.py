@@ -25,7 +25,7 @@ from correspondence.report import (
     Text,
 )
 from correspondence.sheet import long_date
-from interventions.documents.scores import receipt_blocks, risk_blocks
+from interventions.documents.scores import ORIGINS, receipt_blocks, risk_blocks
 from interventions.documents.wording import NOT_RECORDED, counted, issues_of, name_of
 from interventions.telling import Part
 from interventions.vocabulary import CME, LETTER, REFERRAL, REVIEW
@@ -140,7 +140,7 @@ def _blocks(issuer: User, contents: Contents) -> Iterator[Block]:
         " more than the tier suggests, or nothing."
     )
     yield Heading("How your score adds up")
-    yield Text(f"The scorecard follows a published paper: {card.citation}.")
+    yield Text(f"{ORIGINS[card.origin]}: {card.citation}.")
     yield from receipt_blocks(receipt)
     yield Heading("The details used from the register")
     yield Facts(contents.details) if contents.details else Text("This scorecard uses none.")
@@ -148,7 +148,7 @@ def _blocks(issuer: User, contents: Contents) -> Iterator[Block]:
     yield from _complaints(contents)
     yield Heading("What the tier means")
     yield from _tiers(receipt)
-    yield Heading("The published risk, and its limits")
+    yield Heading("The risk, and its limits")
     yield from risk_blocks(card, receipt)
     yield Heading("How to dispute this score")
     yield Bullets(DISPUTING)

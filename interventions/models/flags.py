@@ -88,7 +88,7 @@ class Evidence(models.Model):
     @property
     def published_risk(self) -> str:
         band = None if self.score is None else self.version.card.risk_band(self.score)
-        return f"{span(band.low, band.high)}%" if band else ""
+        return f"{span(band.low, band.high)}%{' (local)' if band.local else ''}" if band else ""
 
 
 EVIDENCE_FIELDS = [field.attname for field in Evidence._meta.fields]

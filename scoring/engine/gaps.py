@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scoring.engine.calendar import Mask
-from scoring.engine.card import Card, Factor
+from scoring.engine.card import Card, Factor, Provenance
 from scoring.engine.columns import Facts
 from scoring.engine.conditions import AboveCutoff
 from scoring.engine.points import FactorPoints
@@ -35,7 +35,8 @@ def gaps(card: Card, factor: Factor, points: FactorPoints, facts: Facts) -> dict
     for level, possible in zip(factor.outcomes, points.possible & ranged, strict=True):
         if not possible.any():
             continue
-        unpublished = f"{factor.name}: no exact points are published for “{level.label}”"
+        given = "set" if level.provenance is Provenance.LOCAL else "published"
+        unpublished = f"{factor.name}: no exact points are {given} for “{level.label}”"
         add(Gap(Lack.FIGURE, unpublished), possible & level_known)
         undecided = possible & ~level_known
         for name, test in level.when.items():

@@ -8,6 +8,8 @@ BODIES = {
     "-": {},
     "reason": REASON,
     "submission": {"revision": 1, **REASON},
+    "facts": {"facts": {"sex": "male"}},
+    "figures": {"revision": 1, "figures": {"1-2": {"points": 2}}},
     "card-file": {
         **dict.fromkeys(["slug", "name", "summary", "citation"], "own"),
         "subject": "episode",

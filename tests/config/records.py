@@ -50,6 +50,7 @@ def furnish(reader=None, **doctor_values):
         **_challenged(colleague),
         **_intervened(reader),
         "proposal": clone(actor=OPERATOR, version=active_version("prone")).pk,
+        "bounded": clone(actor=OPERATOR, version=active_version("prone-hp")).pk,
         "doctor": doctor.pk,
         "other": other.pk,
         "duplicate": duplicate.pk,
@@ -164,6 +165,7 @@ BLANKS = {
     "number": "1",
     "drafts": "{proposal}",
     "step": "submit",
+    "section": "thresholds",
     "table": "volumes-by-month",
     "tier": "letter",
 }

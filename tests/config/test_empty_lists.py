@@ -14,6 +14,8 @@ QUEUES = ["review", "letter", "cme", "referral", "follow_up"]
 # Every other page that needs no record is a list.
 NOT_LISTS = {
     "drafts/import/",
+    "drafts/new/",
+    "api/v1/facts/",
     "reports/",
     "reports/wards/",
     *("", "healthz", "sign-in/", "sign-out/", "disabled/", "password/", "settings/"),
