@@ -61,6 +61,7 @@ class Verb(models.TextChoices):
     TELLING_CONFIRMED = "complaint.told", "Notice of imported complaints confirmed"
     STATEMENT_ISSUED = "statement.issued", "Statement issued"
     DISPUTE_RECORDED = "dispute.recorded", "Dispute recorded"
+    DISPUTE_VIEWED = "dispute.viewed", "Dispute viewed"
     DISPUTE_ANSWERED = "dispute.answered", "Dispute answered"
     VERSION_ACTIVATED = "version.activated", "Scorecard version activated"
     USER_ADDED = "user.added", "User added"

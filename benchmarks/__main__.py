@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import admin, latency, pages, rescore
+from benchmarks import admin, interventions, latency, pages, rescore
 from benchmarks.agency import AUDITOR, PASSWORD, USER, scratch_agency
 from benchmarks.client import Client
 
 SMALL = 7_000
 PRACTITIONERS_TO_AN_EPISODE = 35
-PARTS = ["rescore", "commands", "latency", "pages"]
+PARTS = ["rescore", "commands", "latency", "pages", "reports"]
 
 
 def table(title, header, rows):
@@ -73,6 +73,14 @@ def report_pages(results, sizes):
     table("Pages and API", header, rows)
 
 
+def report_dashboards(results):
+    rows = [
+        [f"`{name}`", f"{page:.0f}", f"{page / queue:.1f}", f"{whole:.0f}"]
+        for name, (queue, page, whole) in results.items()
+    ]
+    table("Dashboards", ["", "ms", "÷ a queue page", "ms with every chart"], rows)
+
+
 def report_requests(stack, agencies, sizes, parts):
     addresses = [stack.enter_context(agency.serving()) for agency in agencies]
     clients, auditors = (
@@ -84,6 +92,13 @@ def report_requests(stack, agencies, sizes, parts):
     )
     if "latency" in parts:
         report_latency(latency.measure(agencies[1], clients[1]))
+    for agency in agencies:
+        interventions.await_censuses(agency)
+    # Most of the small agency's letters stay in their queue.
+    batches = [interventions.accept_letters(*each) for each in zip(clients, [5, 500], strict=True)]
+    table("Bulk acceptance", ["", ""], [[name, str(value)] for name, value in batches[1].items()])
+    if "reports" in parts:
+        report_dashboards(interventions.measure_reports(clients[1]))
     if "pages" in parts:
         peer = Client(stack.enter_context(admin.serving(agencies[1])), cookies=clients[1].cookies)
         report_pages(pages.measure(clients, auditors, peer), sizes)

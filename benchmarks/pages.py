@@ -87,8 +87,17 @@ def addresses(client):
         "Notices": "/notices/",
         "Episodes": "/episodes/",
         "Episode": client.link("/episodes/", "/episodes/"),
-        "Queue": "/queues/cme/",
-        "Flag": flag,
+        "Ward list": "/wards/",
+        "Referral queue": "/queues/referral/",
+        "CME queue": "/queues/cme/",
+        "Letter queue": "/queues/letter/",
+        "Follow-up queue": "/queues/follow_up/",
+        "May cross": "/queues/may-cross/",
+        "Review page": flag,
+        "Past score": client.link(flag, "/practitioners/") + f"past/?day={TODAY}",
+        "Interventions": "/interventions/",
+        "Intervention": client.link("/interventions/", "/interventions/"),
+        "Disputes": "/disputes/",
         "Audit trail": "/audit/",
         "API practitioners": "/api/v1/practitioners/",
         "API search": "/api/v1/search/?search=taylor",
@@ -98,6 +107,8 @@ def addresses(client):
         "API letters": "/api/v1/letters/",
         "API episodes": "/api/v1/episodes/",
         "API flags": "/api/v1/flags/",
+        "API queues": "/api/v1/queues/",
+        "API interventions": "/api/v1/interventions/",
         "API audit": "/api/v1/audit/",
     }
 
@@ -126,12 +137,12 @@ def measure(clients, auditors, admin):
                 (admin, [site + path for path in LISTS[name][1:]]) for site in ["", "/short"]
             ]
         # They take turns, so that they share any noise.
-        trials = [[_time(*visit) for visit in visits] for _ in range(WARM_UP + TRIALS)]
+        trials = [[timed_visit(*visit) for visit in visits] for _ in range(WARM_UP + TRIALS)]
         results[name] = list(map(median, zip(*trials[WARM_UP:], strict=True)))
     return results
 
 
-def _time(client, paths):
+def timed_visit(client, paths):
     start = time.perf_counter()
     for path in paths:
         client.get(path)

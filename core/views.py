@@ -31,15 +31,15 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             cause = "Forewarn does not answer at this address. Its operator can set FOREWARN_URL."
         case BadRequest():
             cause = str(exception)
-    return _refusal(request, status, "That did not work", cause)
+    return refusal(request, status, "That did not work", cause)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _refusal(request, 404, "Not found", "There is nothing at this address for you to see.")
+    return refusal(request, 404, "Not found", "There is nothing at this address for you to see.")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _refusal(request, 403, "Not permitted", str(exception))
+    return refusal(request, 403, "Not permitted", str(exception))
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -47,14 +47,14 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
         "The form had expired. A complaint that you were lodging is kept as a draft."
         " Reload the page, and try again."
     )
-    return _refusal(request, 403, "Nothing was saved", cause)
+    return refusal(request, 403, "Nothing was saved", cause)
 
 
 def signed_out(request: HttpRequest) -> HttpResponse:
-    return _refusal(request, 403, "Nothing was saved", "Your sign-in had expired.")
+    return refusal(request, 403, "Nothing was saved", "Your sign-in had expired.")
 
 
-def _refusal(request: HttpRequest, status: int, title: str, cause: str) -> HttpResponse:
+def refusal(request: HttpRequest, status: int, title: str, cause: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": cause}, status=status)
     # These are about a body that cannot be read.

@@ -150,7 +150,7 @@ MOVES = {
         "Send a further notice",
         "A further notice is needed",
         [REFERRAL],
-        [State.AWAITING_REPLY, State.REPLIED, State.APPROVED],
+        [State.AWAITING_REPLY, State.REPLIED, State.APPROVED, State.REFERRED],
         State.DRAFTING,
         _REASON,
         lead="The practitioner gets a new notice, and a new time in which to reply.",

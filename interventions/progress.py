@@ -10,7 +10,7 @@ from interventions.drafting import Draft
 from interventions.models import Correction, Decision, Intervention, Missive, Step
 from interventions.moves import Move, in_turn
 from interventions.services import courses
-from interventions.vocabulary import COURSES, State
+from interventions.vocabulary import COURSES, PACK, State
 
 # Offered only when there is something to do, because they are seldom needed.
 WHEN_POSSIBLE = {"review", "confirm_told"}
@@ -20,6 +20,7 @@ class Offer(NamedTuple):
     action: str
     move: Move
     obstacle: str | None
+    leads_on: bool  # it is what the intervention is waiting for
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,10 @@ class Position:
     @cached_property
     def offers(self) -> list[Offer]:
         found = [
-            Offer(action, move, self._obstacle(action, move))
+            Offer(action, move, self._obstacle(action, move), self._leads_on(move))
             for action, move in in_turn(self.intervention, self.actor).items()
         ]
+        found.sort(key=lambda each: not each.leads_on)
         return [each for each in found if not (each.obstacle and each.action in WHEN_POSSIBLE)]
 
     @property
@@ -68,7 +70,11 @@ class Position:
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return list(self.intervention.decisions.select_related("version", "decided_by"))
+        return list(
+            Decision.objects.filter(interventions=self.intervention).select_related(
+                "version", "decided_by"
+            )
+        )
 
     @cached_property
     def parts(self) -> list[telling.Part]:
@@ -95,9 +101,14 @@ class Position:
     @property
     def pack(self) -> Step | None:
         """The evidence pack, while the approval that made it stands."""
-        packs = (step for step in self.steps if step.action == "pack")
+        packs = (step for step in self.steps if step.action == PACK)
         return next(packs, None) if self.intervention.approved_by_id else None
 
     def _obstacle(self, action: str, move: Move) -> str | None:
         obstacle = courses.obstacle(self.actor, self.intervention, action)
         return obstacle or (self.hold if move.adverse else None)
+
+    def _leads_on(self, move: Move) -> bool:
+        course = [*COURSES[self.intervention.tier], State.COMPLETED, State.CANCELLED]
+        onwards = move.end in course[course.index(self.intervention.state) + 1 :]
+        return onwards or move.on_what_was_seen

@@ -70,3 +70,4 @@ RESULTS = {
 }
 
 MAX_NAME_LENGTH = 200  # of a topic, or of a regulator
+PACK = "pack"  # the action of the step whose file is a referral's evidence pack

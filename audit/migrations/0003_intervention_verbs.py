@@ -65,6 +65,7 @@ class Migration(migrations.Migration):
                     ("complaint.told", "Notice of imported complaints confirmed"),
                     ("statement.issued", "Statement issued"),
                     ("dispute.recorded", "Dispute recorded"),
+                    ("dispute.viewed", "Dispute viewed"),
                     ("dispute.answered", "Dispute answered"),
                     ("version.activated", "Scorecard version activated"),
                     ("user.added", "User added"),

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from core.api.serializers import StrictMixin, valid
 from core.api.views import ScopedView
 from correspondence.api import A_PDF, AnswersWithPdf
-from correspondence.sending.courier import Courier
+from correspondence.sending.courier import MAX_CAUSE_LENGTH, Courier
 
 
 class LetterEmailSerializer(StrictMixin):
@@ -26,7 +26,7 @@ class LetterPostingSerializer(StrictMixin):
 
 
 class LetterWithdrawalSerializer(StrictMixin):
-    reason = serializers.CharField()
+    reason = serializers.CharField(max_length=MAX_CAUSE_LENGTH)
 
 
 def routes(

@@ -23,6 +23,7 @@ from correspondence.issued import Delivery, Issued
 
 # Far longer than the mail server's timeouts allow a live worker.
 ABANDONED_AFTER = timedelta(minutes=10)
+MAX_CAUSE_LENGTH = 5_000
 NEEDS_ATTENTION = "A letter's email needs your attention."
 
 L = TypeVar("L", bound=Issued)
@@ -60,6 +61,9 @@ class Courier(ABC, Generic[L]):
         """Audit a look at it."""
 
     def download(self, actor: Actor, letter: L) -> HttpResponse:
+        """Printing is how a letter is sent, so one that may not go is not handed out."""
+        if letter.awaits_sending:
+            self.check_sendable(letter)
         self.read(actor, letter, Verb.FILE_DOWNLOADED)
         return pdf.download(letter.pdf, letter.file_name)
 

@@ -16,11 +16,11 @@ from core.errors import Refused
 from core.forms import attempt, date_field, text_field
 from core.permissions import Can, actor_of, allow
 from correspondence import mail
-from correspondence.sending.courier import Courier, L
+from correspondence.sending.courier import MAX_CAUSE_LENGTH, Courier, L
 
 
 class WithdrawalForm(forms.Form):
-    reason = text_field("Reason")
+    reason = text_field("Reason", max_length=MAX_CAUSE_LENGTH)
 
 
 class PostingForm(forms.Form):
@@ -90,4 +90,7 @@ class LetterPages(Generic[L]):
         return redirect(letter)
 
     def _download(self, request: HttpRequest, letter: L) -> HttpResponse:
-        return self.courier.download(actor_of(request), letter)
+        try:
+            return self.courier.download(actor_of(request), letter)
+        except Refused:
+            return redirect(letter)  # whose page says why

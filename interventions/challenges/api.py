@@ -12,10 +12,11 @@ from rest_framework.serializers import BaseSerializer
 
 from accounts.models import User
 from complaints.models import Complaint
+from core.api.serializers import valid
 from core.api.views import ScopedView
 from core.permissions import Can
 from correspondence import pdf
-from correspondence.api import A_PDF, AnswersWithPdf, valid
+from correspondence.api import A_PDF, AnswersWithPdf
 from interventions.challenges import disputes, statements
 from interventions.challenges import serializers as shapes
 from interventions.challenges.standing import standing_of

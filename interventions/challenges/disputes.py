@@ -21,6 +21,7 @@ from correspondence.notices import notify
 from interventions.challenges.locking import lock_person
 from interventions.models import Dispute, Intervention
 from interventions.services import corrections
+from interventions.services.steps import lapse_approval
 from practitioners.models import Practitioner
 from scoring.models import Counted
 
@@ -38,7 +39,7 @@ def record_dispute(
     person, values = lock_person(record.pk), {"received": received, "text": text.strip()}
     if same := Dispute.objects.holding(person).filter(recorded_by=actor, **values).first():
         return same, False
-    dispute = Dispute(practitioner=person, recorded_by=actor)
+    dispute = Dispute(practitioner=record, recorded_by=actor)
     detail = save(dispute, values)
     _audit(actor, Verb.DISPUTE_RECORDED, dispute, detail)
     _alert_supervisors(actor, dispute)
@@ -60,8 +61,7 @@ def answer_dispute(*, actor: User, dispute_id: int, upheld: bool, answer: str) -
     dispute.clean_fields()
     dispute.save(update_fields=["upheld", "answer", "answered_by", "answered_at"])
     _audit(actor, Verb.DISPUTE_ANSWERED, dispute, {"upheld": upheld, "answer": answer})
-    if upheld:
-        _list_for_review(person)
+    _follow_answer(person, upheld=upheld)
     if may_see(dispute.recorded_by, dispute):
         text = "A dispute that you recorded has been answered."
         notify(actor, [dispute.recorded_by], text, dispute.get_absolute_url())
@@ -74,16 +74,18 @@ def may_see(actor: Actor, dispute: Dispute) -> bool:
 
 def read_dispute(*, actor: Actor, dispute: Dispute) -> None:
     number, detail = dispute.practitioner.registration_number, {"dispute": dispute.pk}
-    record_read(actor, Verb.INTERVENTION_VIEWED, About.PRACTITIONER, number, detail)
+    record_read(actor, Verb.DISPUTE_VIEWED, About.PRACTITIONER, number, detail)
 
 
-def _list_for_review(person: Practitioner) -> None:
-    """The answer lifts the dispute's hold, so each intervention gets a hold of its own."""
+def _follow_answer(person: Practitioner, *, upheld: bool) -> None:
+    """The answer lifts the dispute's hold, so an upheld one gives each a hold of its own."""
     theirs = Intervention.objects.filter(
         practitioner__in=Practitioner.objects.records_of([person.pk])
     )
     for intervention in theirs.ever_of_effect().order_by("pk"):
-        corrections.record(intervention, UPHELD)
+        lapse_approval(intervention)
+        if upheld:
+            corrections.record(intervention, UPHELD)
 
 
 def _alert_supervisors(actor: Actor, dispute: Dispute) -> None:
@@ -93,7 +95,7 @@ def _alert_supervisors(actor: Actor, dispute: Dispute) -> None:
         notify(actor, supervisors, "A dispute needs an answer.", dispute.get_absolute_url())
         return
     # Restricted cases with no supervisor in common would leave it holding, and seen by nobody.
-    now = Respondent.objects.counted().about([dispute.practitioner_id]).values("complaint")
+    now = Respondent.objects.counted().about([dispute.practitioner.scored_id]).values("complaint")
     ever = Counted.objects.filter(practitioner=dispute.practitioner_id).values("complaint")
     for case in Complaint.objects.filter(Q(pk__in=now) | Q(pk__in=ever), restricted=True):
         notify(SYSTEM, staff_for(case, Can.SUPERVISE_COMPLAINTS), UNSEEN, case.get_absolute_url())

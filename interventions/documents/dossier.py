@@ -57,8 +57,8 @@ class Dossier:
 
     @cached_property
     def unasked(self) -> list[telling.Part]:
-        asked = {int(pk) for pk in self.notice.basis} if self.notice else set()
-        return [part for part in self.parts if part.complaint.pk not in asked]
+        unasked = self.intervention.unasked
+        return [part for part in self.parts if part.complaint.pk in unasked]
 
     @cached_property
     def steps(self) -> list[Taken]:

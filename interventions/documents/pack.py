@@ -115,7 +115,8 @@ def _cover(dossier: Dossier) -> Iterator[Block]:
         " Reasons, letters and the practitioner's own words are given as they were written."
     )
     yield Heading("Why it was proposed", minor=True)
-    yield _reason(dossier.decisions[0])
+    proposal = dossier.steps[0]
+    yield Quote(f"{proposal.author}, {day_of(proposal.at)}", proposal.text)
     if approval := dossier.approval:
         yield Heading("Why it was approved", minor=True)
         yield Quote(f"{approval.author}, {day_of(approval.at)}", approval.text)

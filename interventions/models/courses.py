@@ -27,7 +27,9 @@ from scoring.models import AboutSubject
 @compiled
 def _resting_on(complaint_ids: RawSQL) -> models.QuerySet[Any]:
     flags = Ground.objects.filter(complaint__in=complaint_ids).values("flag")
-    links = Intervention.decisions.through.objects.filter(decision__flag__in=flags)
+    links: models.QuerySet[Any] = Intervention.decisions.through.objects.filter(
+        decision__flag__in=flags
+    )
     return links.values("intervention")
 
 
@@ -44,8 +46,9 @@ class InterventionQuerySet(models.QuerySet["Intervention"]):
         return self.live().filter(due__lt=timezone.localdate())
 
     def ever_of_effect(self) -> Self:
-        """All but those that were cancelled before anything was sent."""
-        sent = Intervention.objects.filter(pk=OuterRef("pk"), letters__sent_on__isnull=False)
+        """All but those that were cancelled before anything was sent, or may have been."""
+        tried = Q(letters__sent_on__isnull=False) | Q(letters__email__gt="")
+        sent = Intervention.objects.filter(tried, pk=OuterRef("pk"))
         return self.filter(~Q(state=State.CANCELLED) | Exists(sent))
 
     def live(self) -> Self:
@@ -65,9 +68,7 @@ class Intervention(AboutSubject):
     tier = models.CharField(max_length=20, choices=TIERS, help_text="Which kind it is.")
     state = models.CharField(max_length=20, choices=State)
     # The one that started it, and any that joined it while it was live.
-    decisions: "models.ManyToManyField[Decision, Any]" = models.ManyToManyField(
-        Decision, related_name="interventions"
-    )
+    decisions = models.ManyToManyField(Decision, related_name="interventions")
     started_by = _staff()
     started_at = models.DateTimeField(default=timezone.now)
     owner = _staff(null=True, blank=True)
@@ -160,6 +161,12 @@ class Intervention(AboutSubject):
     @property
     def complaint_ids(self) -> list[int]:
         return [int(pk) for pk in self.basis]
+
+    @property
+    def unasked(self) -> set[int]:
+        """Its complaints that were not in the last letter to have gone."""
+        sent = self.letters.exclude(sent_on=None).order_by("id").values_list("basis", flat=True)
+        return {int(pk) for pk in self.basis.keys() - (sent.last() or {}).keys()}
 
 
 class StepQuerySet(models.QuerySet["Step"]):

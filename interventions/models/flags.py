@@ -199,7 +199,8 @@ class Flag(AboutSubject, Evidence):
     @property
     def rests_on(self) -> str:
         """A label, where sex, age or country of training alone makes the tier."""
-        return "" if self.withheld else self.version.rests_on(self.pattern)
+        # Age is a plain clinical fact about a patient.
+        return "" if self.withheld or self.episode_id else self.version.rests_on(self.pattern)
 
     @property
     def is_open(self) -> bool:

@@ -11,7 +11,7 @@ from complaints.models import Complaint
 from core.permissions import Actor, Can
 from core.subqueries import compiled
 from practitioners.models import Practitioner
-from scoring.subjects import TABLES
+from scoring.subjects import TABLES, Subject
 
 Rows = TypeVar("Rows", bound=models.QuerySet[Any])
 
@@ -39,3 +39,10 @@ def in_sight(rows: Rows, actor: Actor, resting_on: Callable[[RawSQL], RawSQL]) -
     # supervisors get it, without the words that might describe the other case.
     own = Q(pk__in=resting_on(_own_cases(actor.username, cases)))
     return rows.filter(~hidden | own).annotate(withheld=hidden)
+
+
+def about(subject: Subject) -> Q:
+    """With the records that were merged into a practitioner's."""
+    if isinstance(subject, Practitioner):
+        return Q(practitioner__in=Practitioner.objects.records_of([subject.pk]).values("pk"))
+    return Q(episode=subject)

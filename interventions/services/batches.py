@@ -33,6 +33,7 @@ from interventions.models.flags import Outcome
 from interventions.services import courses, letters
 from interventions.services.decisions import decide_flag
 from interventions.services.sending import courier
+from interventions.services.starting import on_duplicates
 from interventions.services.steps import locked
 from interventions.vocabulary import CME, LETTER, State
 
@@ -128,6 +129,8 @@ def _accept(item: BatchItem) -> Intervention:
         raise Refused("Only letter and CME flags can be accepted in bulk.")
     if flag.held_because or flag.withheld:
         raise Refused("It is held, or rests on a case that you may not see. Decide it by itself.")
+    if on_duplicates(flag.subject_id).exists():
+        raise Refused("There was an intervention under a merged record. Decide it by itself.")
     return decision.interventions.get()
 
 

@@ -9,7 +9,7 @@ from core.permissions import SYSTEM
 from interventions import tracing
 from interventions.models import Correction, Intervention
 from interventions.planning import PATIENT_DIED, patient_died
-from interventions.services.steps import enter, record_step, tell_staff
+from interventions.services.steps import enter, lapse_approval, record_step, tell_staff
 from interventions.vocabulary import State
 from scoring.calculation import Calculation
 from scoring.engine.card import Kind
@@ -51,8 +51,7 @@ def _follow(drift: tracing.Drift, cause: Cause) -> None:
 def record(intervention: Intervention, what: str) -> None:
     """Holds a live intervention, and lists an ended one for review."""
     Correction.objects.create(intervention=intervention, what=what)
-    if intervention.state == State.APPROVED:  # its evidence pack is no longer true
-        enter(intervention, State.REPLIED, approved_by=None)
+    lapse_approval(intervention)
     title = "What it rested on has changed"
     record_step(SYSTEM, intervention, "correction", title, text=what, verb=Verb.CORRECTION_FOUND)
     tell_staff(SYSTEM, intervention, "What an intervention rested on has changed.")

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import Min, Q
 from django.utils import timezone
 from django.utils.formats import date_format
 
@@ -18,7 +19,7 @@ from core.validators import not_one_of
 from correspondence.notices import notify
 from interventions import holds, telling, tracing
 from interventions.documents import pack
-from interventions.models import Intervention
+from interventions.models import Decision, Intervention
 from interventions.moves import MOVES, Move, out_of_turn
 from interventions.planning import PATIENT_DIED, patient_died
 from interventions.services import corrections
@@ -33,7 +34,7 @@ from interventions.services.steps import (
     staff_for,
     tell_staff,
 )
-from interventions.vocabulary import REGULATOR_OUTCOMES, SERVICES, State
+from interventions.vocabulary import PACK, REGULATOR_OUTCOMES, SERVICES, State
 from scoring.calculation import calculate
 from scoring.engine.tiers import TIERS, rank
 
@@ -43,7 +44,7 @@ LATEST_DUE = timedelta(days=731)
 STORED = ["topic", "due", "service", "owner", "regulator"]
 LABELS = {"tier": TIERS, "service": SERVICES, "result": REGULATOR_OUTCOMES}
 # In these the next step is the agency's own, so the practitioner's deadline is over.
-NOTHING_DUE = {State.EVIDENCE_IN, State.REPLIED}
+NOTHING_DUE = {State.DRAFTING, State.EVIDENCE_IN, State.REPLIED}
 
 
 @transaction.atomic
@@ -86,6 +87,12 @@ def obstacle(actor: Actor, intervention: Intervention, action: str) -> str | Non
     match action:
         case "approve" if actor == intervention.started_by:
             return "You proposed this referral, so another supervisor must approve it."
+        case "approve" if not _proposed_by_another(actor, intervention):
+            return "All that is left of it was your own proposal, so another must approve it."
+        case "approve" | "refer" if intervention.unasked:
+            return "It has a complaint that they have not been asked about. Send a further notice."
+        case "resume" if Intervention.objects.live().filter(episode=intervention.episode).exists():
+            return "Another follow-up of this stay is under way."
         case "no_reply" if due and due >= timezone.localdate():
             return f"They have until the end of {date_format(due)} to reply."
         case "review" if not intervention.corrections.filter(answered_at=None).exists():
@@ -97,6 +104,13 @@ def obstacle(actor: Actor, intervention: Intervention, action: str) -> str | Non
         case "arrange" | "resume" if patient_died([intervention.subject_id]):
             return PATIENT_DIED
     return None
+
+
+def _proposed_by_another(actor: Actor, referral: Intervention) -> bool:
+    """The decisions that it started with are the proposal of whoever started it."""
+    own = Q(decided_by__username=actor.username, decided_at__gt=referral.started_at)
+    theirs = referral.decisions.exclude(own).values_list("complaint_ids", flat=True)
+    return not referral.basis or any(set(ids) & set(referral.complaint_ids) for ids in theirs)
 
 
 def choices(intervention: Intervention, name: str) -> dict[str, str]:
@@ -122,18 +136,25 @@ def _checked(intervention: Intervention, move: Move, given: Values) -> Values:
 
 
 def _problem(intervention: Intervention, move: Move, name: str, value: Any) -> str | None:
-    today, started = timezone.localdate(), timezone.localdate(intervention.started_at)
+    today = timezone.localdate()
     if name not in move.asks:
         return "This step does not take it."
     if name in {*LABELS, "owner"} and value not in (possible := choices(intervention, name)):
         return not_one_of(value, possible)
-    if name == "on" and not started <= value <= today:
-        return f"Give a day from {date_format(started)}, when this started, to today."
+    if name == "on" and not (first := _earliest_day(intervention, move)) <= value <= today:
+        return f"Give a day from {date_format(first)}, the stage before this, to today."
     if name == "due" and not today <= value <= today + LATEST_DUE:
         return "Give a day from today, and within two years."
     if name == "due" and move is MOVES["extend"] and value <= (intervention.due or date.min):
         return "Give a later day than the present one."
     return None
+
+
+def _earliest_day(intervention: Intervention, move: Move) -> date:
+    if intervention.approved_by_id and move.end is not State.REPLIED:
+        return timezone.localdate(intervention.steps.filter(action="approve").latest("pk").at)
+    first_sent: date | None = intervention.letters.aggregate(day=Min("sent_on"))["day"]
+    return first_sent or timezone.localdate(intervention.started_at)
 
 
 def _title(move: Move, values: Values) -> str:
@@ -157,7 +178,7 @@ def _approver(actor: User, intervention: Intervention, state: State) -> User | N
 
 
 def _raise(actor: User, intervention: Intervention, values: Values) -> None:
-    decisions = list(intervention.decisions.select_related("flag"))
+    decisions = list(Decision.objects.filter(interventions=intervention).select_related("flag"))
     raised = start_or_join(actor, values["tier"], decisions, values["text"])
     # Any fall in the score since those decisions has been reviewed, or this would have been held.
     for drift in tracing.drifts([raised], calculate(raised.kind, [raised.subject_id])):
@@ -174,7 +195,7 @@ def _keep_the_pack(actor: User, intervention: Intervention, values: Values) -> N
     file = ContentFile(
         pack.render(actor, intervention, final=True), f"referral-{intervention.pk}-evidence.pdf"
     )
-    record_step(actor, intervention, "pack", "Evidence pack made", file=file)
+    record_step(actor, intervention, PACK, "Evidence pack made", file=file)
     tell_staff(actor, intervention, "A referral is approved, and ready to be sent.")
 
 

@@ -52,6 +52,12 @@ def enter(intervention: Intervention, state: State, result: str = "", **values: 
     intervention.save()
 
 
+def lapse_approval(intervention: Intervention) -> None:
+    """There is something new, which the approver has not read and the evidence pack lacks."""
+    if intervention.state == State.APPROVED:
+        enter(intervention, State.REPLIED, approved_by=None)
+
+
 def record_step(
     actor: Actor,
     intervention: Intervention,
@@ -85,7 +91,7 @@ def tell_staff(actor: Actor, intervention: Intervention, text: str) -> None:
     """Its owner, and whoever started it."""
     staff = {intervention.owner, intervention.started_by}
     told = [user for user in staff if user and _reads(user, intervention)]
-    notify(actor, told, text, intervention.get_absolute_url())
+    notify(actor, told, f"{intervention}: {text}", intervention.get_absolute_url())
 
 
 def _reads(user: User, intervention: Intervention) -> bool:

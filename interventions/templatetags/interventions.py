@@ -6,8 +6,8 @@ from django.db.models import Count
 from complaints.models import Complaint
 from interventions import queues
 from interventions.filters import WORKLISTS
-from interventions.models import Dispute, Flag, Intervention
-from scoring.subjects import Subject, kind_of
+from interventions.models import Dispute, Flag, Intervention, sight
+from scoring.subjects import Subject
 
 register = template.Library()
 
@@ -16,7 +16,7 @@ UNCOUNTED = "ended"
 
 @register.inclusion_tag("interventions/_flags.html", takes_context=True)
 def subject_flags(context: template.Context, subject: Subject) -> dict[str, Any]:
-    user, about = context["user"], (kind_of(subject), subject.pk)
+    user, about = context["user"], sight.about(subject)
     return {
         "flags": Flag.objects.visible_to(user).filter(about).order_by("-id"),
         "interventions": Intervention.objects.visible_to(user).filter(about),

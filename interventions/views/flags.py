@@ -16,7 +16,7 @@ from core.paging import CURSOR, page_of
 from core.permissions import Can, actor_of, allow, require
 from interventions import queues
 from interventions.forms import DecisionForm
-from interventions.models import Decision, Flag, Intervention
+from interventions.models import Decision, Flag, Intervention, sight
 from interventions.models.flags import DECIDED_BY
 from interventions.services import decisions
 from interventions.services.batches import IN_BULK
@@ -73,7 +73,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
             form, lambda: decisions.decide_flag(actor=actor, flag_id=pk, **form.decision)
         ):
             return _onwards(request, made)
-    about = (flag.kind, flag.subject_id)
+    about = sight.about(flag.subject)
     theirs = (
         Flag.objects.visible_to(actor)
         .filter(about)

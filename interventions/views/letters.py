@@ -8,6 +8,7 @@ from accounts.models import Agency, User
 from core.errors import Conflict
 from core.forms import attempt
 from core.permissions import Can, allow
+from core.views import refusal
 from correspondence import mail, pdf
 from correspondence.sending.pages import LetterPages
 from interventions import holds
@@ -16,6 +17,11 @@ from interventions.forms import MissiveForm
 from interventions.services import letters, reading
 from interventions.services.sending import courier
 from interventions.views.courses import intervention_at
+
+OVERTAKEN = (
+    "Something has happened since you opened this, and a colleague may have saved a draft."
+    " Your wording is below. Check the intervention's timeline before you save or approve it."
+)
 
 issued = LetterPages(
     courier,
@@ -32,11 +38,15 @@ def write(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         draft = letters.draft_for(actor, intervention)
     except Conflict as error:
+        if request.POST:
+            return refusal(request, 409, "Nothing was saved", str(error))
         messages.error(request, str(error))
         return redirect(intervention)
     # Read before the wording is filled in, so that it never vouches for more than was shown.
     revision = intervention.revision
     form, sheet = MissiveForm(request.POST or {**draft.wording, "revision": revision}), None
+    if form.is_valid() and form.cleaned_data["revision"] != revision:
+        form.add_error(None, OVERTAKEN)
     if request.POST.keys() & {"approve", "save"} and (
         response := attempt(form, lambda: _keep(request, pk, form.cleaned_data))
     ):

@@ -59,7 +59,7 @@ def test_upholding_lists_each_of_the_persons_interventions_for_review(doctor, ap
     answer(supervisor, dispute(supervisor).data["id"])
     assert Correction.objects.count() == before
     recorded = dispute(supervisor, "D2").data
-    assert recorded["practitioner"] == "D1"
+    assert recorded["practitioner"] == "D2"
     answer(supervisor, recorded["id"], upheld=True)
     upheld = Correction.objects.filter(what="A dispute was upheld.").order_by("pk")
     assert [each.intervention for each in upheld] == [started[0], started[2]]

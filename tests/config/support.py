@@ -19,6 +19,7 @@ READS = [
     Verb.NARRATIVES_LISTED,
     Verb.FILE_DOWNLOADED,
     Verb.INTERVENTION_VIEWED,
+    Verb.DISPUTE_VIEWED,
 ]
 SENDER = "Health Commission <office@example.org>"
 

@@ -160,7 +160,7 @@ def test_a_death_in_any_stay_cancels_the_follow_up(api):
     course = Course.start(coordinator, stay)
     last = episode(patient_id=stay.patient_id, destination="death")
     assert (course.state, course.read()["result"]) == ("cancelled", "died")
-    assert notices(coordinator) == ["A follow-up was cancelled. Do not make contact."]
+    assert "cancelled. Do not make contact." in notices(coordinator)[0]
     assert "has died" in refusal(course.step("resume", text="A mistake."))
     change(last, destination="home")
     assert ok(course.step("resume", text="A mistake."))["state"] == "arranging"
@@ -190,3 +190,13 @@ def test_a_second_click_adds_no_second_note_and_a_step_names_what_it_lacks(super
         "text": ["This step needs it."],
         "due": ["This step does not take it."],
     }
+
+
+def test_a_cancelled_follow_up_is_not_resumed_beside_a_later_one(api):
+    coordinator, stay = api("coordinator"), episode()
+    change(stay, leucocytes_discharge=8)
+    first = Course.start(coordinator, stay)
+    ok(first.step("cancel", text="Not needed."))
+    change(stay, leucocytes_discharge=22)
+    Course.start(coordinator, stay)
+    assert "Another follow-up" in refusal(first.step("resume", text="After all."))

@@ -6,6 +6,7 @@ from complaints.services.records import change_complaint
 from core.permissions import OPERATOR
 from interventions import tasks
 from scoring import tasks as scoring_tasks
+from tests.challenges.support import dispute
 from tests.config.support import results
 from tests.helpers import complaint, days_ago, practitioner
 from tests.interventions.support import Course, decide, flagged, ok, referral, refusal, told
@@ -160,3 +161,37 @@ def test_supervisors_of_different_cases_see_that_it_exists_and_none_of_its_words
         actor=OPERATOR, complaint_id=other.pk, named_staff=[supervisor.user, second.user]
     )
     course.write()
+
+
+def test_a_dispute_holds_the_pdf_too_and_stays_with_its_maker_when_a_merge_is_undone(supervisor):
+    (doctor, _), other = flagged(registration_number="D1"), practitioner()
+    course = Course.start(supervisor, doctor)
+    address = f"/api/v1/intervention-letters/{ok(course.approve_letter())['id']}/pdf/"
+    merge(doctor, other)
+    ok(dispute(supervisor))
+    merge(doctor, None)
+    ok(course.step("review", text="The merge was a slip."))
+    assert "dispute is answered" in refusal(course.post_letter())
+    assert "dispute is answered" in refusal(supervisor.get(address))
+
+
+def test_a_cancelled_letter_that_may_have_arrived_is_still_traced(supervisor, mailbox):
+    doctor, _, case = two_complaints()
+    course, mailbox.answer = Course.start(supervisor, doctor), None
+    ok(course.approve_letter(by_email=True))
+    assert course.letter()["delivery"] == "uncertain"
+    ok(course.step("cancel", text="Second thoughts."))
+    change_part(case, doctor, excluded="vexatious")
+    assert course.now["corrections"] == [f"{case} no longer counts."]
+
+
+def test_typed_wording_survives_a_colleagues_draft_or_approval(supervisor, client):
+    course = Course.start(supervisor, flagged()[0])
+    client.force_login(supervisor.user)
+    words = "My own careful words, which took a long while to get right."
+    typed = {"revision": course.now["revision"], "subject": "Hello", "body": words}
+    ok(supervisor.patch(f"{course.url}letter/", typed | {"body": "A colleague's."}))
+    page = client.post(f"/interventions/{course.pk}/letter/", typed | {"preview": "page"}).text
+    assert (words in page, "may have saved a draft" in page) == (True, True)
+    ok(course.approve_letter())
+    assert words in client.post(f"/interventions/{course.pk}/letter/", typed | {"save": ""}).text
