@@ -94,7 +94,7 @@ def addresses(client):
         "Follow-up queue": "/queues/follow_up/",
         "May cross": "/queues/may-cross/",
         "Review page": flag,
-        "Past score": client.link(flag, "/practitioners/") + f"past/?day={TODAY}",
+        "Past score": client.link(flag, "/practitioners/") + f"past-score/?day={TODAY}",
         "Interventions": "/interventions/",
         "Intervention": client.link("/interventions/", "/interventions/"),
         "Disputes": "/disputes/",
