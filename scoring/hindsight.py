@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from complaints.models import Complaint, Entry
@@ -18,7 +19,7 @@ from scoring.calculation import RESULT_FIELDS, Calculation, PractitionerRecords,
 from scoring.engine.card import Kind
 from scoring.engine.practitioners import PROFILE_FIELDS, PractitionerTimeline
 from scoring.history import Moment, activations_of, moments
-from scoring.models import Counted, Pattern, Points, Snapshot
+from scoring.models import Cause, Counted, Pattern, Points, Run, Snapshot
 from scoring.selectors import Score, score_sheet
 from scoring.subjects import leading_card
 
@@ -39,6 +40,11 @@ class Difference(NamedTuple):
     reason: Reason
     text: str
     complaints: Sequence[Complaint] = ()
+
+
+OVERDUE = Difference(
+    Reason.OVERDUE, "The nightly pass had not yet brought the stored score up to that day."
+)
 
 
 @dataclass(frozen=True)
@@ -67,19 +73,26 @@ def look_back(actor: Actor, practitioner: Practitioner, day: date) -> Hindsight:
     following = moments([snapshot], activations_of(Kind.PRACTITIONER))
     moment = [each for each in following if each.as_of <= day][-1]
     then = replace(sheet, moments=[moment], pending=False).scores
-    differences = [
-        *_in_records(actor, sheet.records, moment, day),
-        *_in_versions(moment, calculation, then + now),
-    ]
-    if differences and _was_overdue(snapshot, day):
-        text = "The nightly pass had not yet brought the stored score up to that day."
-        differences.insert(0, Difference(Reason.OVERDUE, text))
+    if snapshot.next_change and snapshot.next_change <= day:
+        # Still current, so it knows its last true day. What changed after that was only time.
+        last_true = snapshot.next_change - timedelta(days=1)
+        differences = [OVERDUE, *_in_records(actor, sheet.records, moment, last_true)]
+    elif _replaced_late(snapshot, snapshots, calculation):
+        differences = [OVERDUE]
+    else:
+        differences = list(_in_records(actor, sheet.records, moment, day))
+    differences += _in_versions(moment, calculation, then + now)
     return Hindsight(day, then=then, now=now, differences=differences)
 
 
-def _was_overdue(snapshot: Snapshot, day: date) -> bool:
-    """Only a snapshot that is still current knows the day on which it fell due."""
-    return snapshot.next_change is not None and snapshot.next_change <= day
+def _replaced_late(snapshot: Snapshot, history: QuerySet[Snapshot], now: Calculation) -> bool:
+    """Whether no pass ran on the day, and the first one after it stored the day's very facts."""
+    successor = history.filter(pk__gt=snapshot.pk).select_related("run", "pattern").first()
+    if not successor or successor.pattern.facts != now.facts_json(0):
+        return False
+    passes = Run.objects.filter(cause=Cause.TIME, pk__gt=snapshot.run_id, as_of__gte=now.on)
+    first = passes.order_by("pk").values_list("as_of", flat=True).first()
+    return successor.run.cause == Cause.TIME and first == successor.run.as_of
 
 
 def _scores(calculation: Calculation, practitioner: Practitioner) -> list[Score]:

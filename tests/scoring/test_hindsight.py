@@ -4,7 +4,10 @@ from datetime import date
 
 import pytest
 
+from complaints.services.records import change_complaint
+from core.permissions import OPERATOR
 from scoring.selectors import SNAPSHOTS_SHOWN
+from scoring.services import rescore_due
 from tests.helpers import complaint, days_ago, practitioner
 from tests.scoring.support import activate, change, change_part, document, key, on
 
@@ -70,7 +73,28 @@ def test_then_is_by_the_version_in_force_on_the_day(doctor, past):
 
 
 def test_a_score_that_awaited_the_nightly_pass_says_so(past):
-    assert sides(past("2024-12-15")) == (4, 4, {"overdue": [], "register": []})
+    assert sides(past("2024-12-15")) == (4, 4, {"overdue": []})
+
+
+def test_a_late_nightly_pass_is_not_taken_for_a_correction(past):
+    """The complaint left the one-year window on 10 March 2025."""
+    with on("2024-12-15"):
+        rescore_due()
+    assert sides(past("2025-03-11")) == (4, 4, {"overdue": []})
+    with on("2025-03-13"):
+        rescore_due()
+    assert sides(past("2025-03-09")) == sides(past("2025-03-13")) == (4, 4, {})
+    assert sides(past("2025-03-11")) == (4, 4, {"overdue": []})
+
+
+def test_a_corrected_date_is_not_taken_for_a_late_nightly_pass(doctor, past):
+    with on("2024-03-10"):
+        practitioner(birth_date="1980-03-07")  # so that a pass is on record for 7 March
+    for day in ["2024-12-15", "2025-03-07", "2025-03-10"]:
+        with on(day):
+            rescore_due()
+    change_complaint(actor=OPERATOR, complaint_id=doctor.first.pk, received=date(2024, 3, 2))
+    assert sides(past("2025-03-05")) == (4, 4, {"corrected": []})
 
 
 def test_nothing_was_known_before_the_record_was_entered(doctor, past):
