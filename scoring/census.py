@@ -1,6 +1,7 @@
 """Counts the whole register's complaints by profession and specialty, so that no page has to."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,13 @@ KEPT = 2
 
 def group_of(profession: str, specialty: str | None) -> str:
     return f"{profession}/{specialty or ''}"
+
+
+def group_with(facts: Mapping[str, Any]) -> str | None:
+    """None for someone who is not registered."""
+    if facts.get("registered") != "yes":
+        return None
+    return group_of(facts.get("profession", ""), facts.get("specialty"))
 
 
 def is_due() -> bool:
@@ -46,9 +54,8 @@ def take() -> None:
         patterns, pattern_of = facts.patterns()
         for place, row in enumerate(patterns.rows()):
             values = dict(zip(patterns.columns, row, strict=True))
-            if values["registered"] != "yes":
+            if (group := group_with(values)) is None:
                 continue
-            group = group_of(values["profession"], values["specialty"])
             members = np.flatnonzero(pattern_of == place)
             for period in (RECENT, EVER):
                 people[group][period][values[period]] += len(members)

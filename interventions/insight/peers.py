@@ -4,6 +4,7 @@ The figures are those that the last census would have given without the cases hi
 reader, so they say nothing of such a case, however small the group.
 """
 
+import json
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,7 +14,7 @@ from complaints.models import Complaint
 from core.permissions import Actor
 from interventions.insight.issues import counted_today
 from practitioners.models import Practitioner
-from scoring.census import EVER, RECENT, group_of
+from scoring.census import EVER, RECENT, group_of, group_with
 from scoring.models import Census, CensusEntry
 from scoring.selectors import ScoreSheet
 
@@ -56,13 +57,20 @@ def peers_of(actor: Actor, practitioner: Practitioner, sheet: ScoreSheet) -> Pee
         return Peers(practitioner.occupation, size, census.at)
     entries, own = _entries(actor, census, group, practitioner.pk), counted_today(sheet)
     recent_entries = [entry for entry in entries if entry.recent]
+    subject = practitioner.pk if _group_at(census, sheet) == group else None
     return Peers(
         practitioner.occupation,
         size,
         census.at,
-        _standing(people[RECENT], recent_entries, practitioner.pk, sum(c.recent for c in own)),
-        _standing(people[EVER], entries, practitioner.pk, len(own)),
+        _standing(people[RECENT], recent_entries, subject, sum(c.recent for c in own)),
+        _standing(people[EVER], entries, subject, len(own)),
     )
+
+
+def _group_at(census: Census, sheet: ScoreSheet) -> str | None:
+    """Where the census counted the practitioner, if it did."""
+    earlier = [moment for moment in sheet.moments if moment.at <= census.at]
+    return group_with(json.loads(earlier[-1].pattern.facts)) if earlier else None
 
 
 def _entries(actor: Actor, census: Census, group: str, subject: int) -> list[_Entry]:
@@ -82,13 +90,15 @@ def _entries(actor: Actor, census: Census, group: str, subject: int) -> list[_En
     ]
 
 
-def _standing(people: list[int], entries: list[_Entry], subject: int, own: int) -> Standing:
+def _standing(people: list[int], entries: list[_Entry], subject: int | None, own: int) -> Standing:
+    """`subject` is None for someone whom the census did not count in this group."""
     had = Counter(dict(enumerate(people)))
     seen = Counter(entry.person for entry in entries if not entry.hidden)
     for person, count in Counter(entry.person for entry in entries).items():
         had[count] -= 1
         had[seen[person]] += 1
     # A complaint since the census must not put the practitioner above themselves.
-    fewer = max(0, sum(n for count, n in had.items() if count < own) - (seen[subject] < own))
+    above_self = subject is not None and seen[subject] < own
+    fewer = max(0, sum(n for count, n in had.items() if count < own) - above_self)
     size, complaints = had.total(), sum(count * n for count, n in had.items())
     return Standing(own, 1_000 * fewer // size / 10, round(complaints / size, 3))

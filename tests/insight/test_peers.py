@@ -9,7 +9,7 @@ from scoring import census, tasks
 from scoring.models import Census
 from tests.helpers import complaint, days_ago, practitioner
 from tests.insight.test_panels import explained
-from tests.scoring.support import merge, on
+from tests.scoring.support import change, merge, on
 
 
 @pytest.fixture
@@ -71,3 +71,12 @@ def test_the_census_is_taken_daily_and_after_an_import(agency, forewarn, tmp_pat
     with on(days_ago(-1)):
         assert (taken(), taken()) == (True, False)
     assert Census.objects.count() == census.KEPT
+
+
+def test_someone_who_joined_the_group_after_the_census_is_compared_with_all_of_it(gps, api):
+    script, mover = api("officer"), practitioner(specialty="psychiatry")
+    census.take()
+    change(mover, specialty=gps[0].specialty)
+    for newcomer in [practitioner(), mover]:
+        complaint(newcomer)
+        assert standing(script, newcomer) == (10, (1, 90.0, 0.2), (1, 80.0, 0.4))
