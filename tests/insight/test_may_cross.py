@@ -1,11 +1,14 @@
 """The list of those whose score reaches a tier only at its high end."""
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from interventions.insight.peers import FEWEST_PEERS
+from operations.verification import verify
 from practitioners.services import declare_conflict
 from scoring import census
+from scoring.models import Crossing
 from tests.helpers import complaint, days_ago, episode, practitioner
 from tests.scoring.support import activate_cutoffs, change, key, listed, merge, on
 
@@ -98,3 +101,24 @@ def test_the_list_pages_by_key_and_no_query_count_grows(pages):
     complaint(*(more := [practitioner(sex="") for _ in range(26)]))
     assert queries() == few
     assert [row["subject"] for row in listed("may-cross")] == [*map(key, [first, *more])][::-1]
+
+
+@pytest.mark.parametrize("fault", ["missing", "edited", "repeated"])
+def test_verify_names_a_wrong_entry_and_rescore_repairs_it(agency, forewarn, fault):
+    doctor, stay = unsettled_gp(), unsettled_stay()
+    assert forewarn("verify").ok
+    if fault == "missing":
+        Crossing.objects.all().delete()
+    elif fault == "edited":
+        Crossing.objects.update(lacks_input=False, lacks_figure=False)
+    else:
+        Crossing.objects.bulk_create(
+            Crossing(**row | {"id": None}) for row in Crossing.objects.values()
+        )
+    problems = verify().problems
+    assert problems == [
+        f"The “may cross” entry of {subject} does not follow from the records."
+        for subject in [f"practitioner {key(doctor)}", f"episode {key(stay)}"]
+    ]
+    assert forewarn("rescore").ok
+    assert (verify().problems, Crossing.objects.count()) == ([], 2)
