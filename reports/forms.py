@@ -44,7 +44,7 @@ class FilterForm(forms.Form):
         if self.errors:
             return self.cleaned_data
         end = self.cleaned_data["end"] or this_month()
-        start = self.cleaned_data["start"] or months_after(end, 1 - USUAL_MONTHS)
+        start = self.cleaned_data["start"] or max(months_after(end, 1 - USUAL_MONTHS), EARLIEST)
         if end < start:
             self.add_error("end", "The period ends before it starts.")
         elif months_after(start, MOST_MONTHS) <= end:

@@ -144,7 +144,11 @@ class Timeliness(Report):
                 )
                 for name, timing in self._timings.items()
             ),
-            Figure("Cases overdue today", int(overdue.sum()), detail="On any clock"),
+            Figure(
+                "Cases overdue today",
+                int(overdue.sum()),
+                detail="On any clock, of those received in the period",
+            ),
         ]
 
     def verdicts(self) -> list[str]:

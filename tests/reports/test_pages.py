@@ -134,3 +134,10 @@ def test_queries_do_not_grow_and_a_chart_asks_only_for_its_own(pages):
 
     assert counts(1) == counts(3)
     assert count("/reports/board/volumes-by-month.svg") == 3  # two find out who is asking
+
+
+def test_a_default_start_is_one_that_the_filters_accept(clock, pages):
+    browser = pages("supervisor")
+    page = browser.get("/reports/volumes/?end=1950-03")
+    assert "not understood" not in page.text
+    assert browser.get(f"/reports/volumes/by-month.csv?{page.context['query']}").status_code == 200
