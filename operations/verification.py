@@ -9,7 +9,7 @@ from audit.models import Event
 from core import triggers
 from interventions import verification as decisions
 from interventions.planning import plan
-from scoring import subjects
+from scoring import crossings, subjects
 from scoring import verification as scores
 from scoring.engine.card import Kind
 
@@ -42,7 +42,9 @@ def _verify_batch(kind: Kind, batch: range, findings: Findings) -> None:
     ids = comparison.calculation.timeline.ids
     waiting = set(ids[comparison.waiting].tolist())
     plans = plan(comparison.calculation, comparison.pattern_ids)
+    misplaced = crossings.changes(comparison.calculation, comparison.pattern_ids).subject_ids
     wrong = {
+        **dict.fromkeys(misplaced - waiting, "“may cross” entry"),
         **{each.subject_id: "flag" for each in plans if each.subject_id not in waiting},
         **dict.fromkeys(ids[comparison.wrong].tolist(), "stored score"),
     }
