@@ -2,9 +2,7 @@
 
 import json
 import shutil
-import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -36,16 +34,11 @@ def mailbox():
 
 @pytest.fixture(scope="package")
 def office(chromium, mailbox, tmp_path_factory):
-    """`serve`, with the records of `furnish`. Olive is an officer, and Eve has every role."""
+    """`serve`, with the records of `furnish`. It has `staffing.STAFF`, and Eve has every role."""
     mail = {"EMAIL_URL": mailbox.url, "FOREWARN_FROM_EMAIL": SENDER}
     with closing(Installation(tmp_path_factory.mktemp("office"), **mail)) as office:
         office.start()
-        made = office.run(
-            "tests.end_to_end.staffing",
-            program=[sys.executable, "-m"],
-            PYTHONPATH=str(Path(__file__).parents[2]),
-            DJANGO_SETTINGS_MODULE="config.settings",
-        )
+        made = office.run_module("tests.end_to_end.staffing")
         printed = json.loads(made.stdout)
         office.ids, office.token = printed["ids"], printed["token"]
         yield office

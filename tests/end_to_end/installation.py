@@ -54,6 +54,15 @@ class Installation:
         assert ran.returncode == 0, ran.stderr
         return ran
 
+    def run_module(self, name):
+        """One of the tests' own, with the installation's settings."""
+        return self.run(
+            name,
+            program=[sys.executable, "-m"],
+            PYTHONPATH=str(Path(__file__).parents[2]),
+            DJANGO_SETTINGS_MODULE="config.settings",
+        )
+
     def add_user(self, name, *roles):
         options = [f"--role={role}" for role in roles]
         self.run("adduser", name, *options, "--password-stdin", typed=PASSWORD)
@@ -133,11 +142,11 @@ class Installation:
         with self.http.open(request, timeout=PATIENCE) as response:
             return response.read().decode()
 
-    def api(self, path, body=None):
+    def api(self, path, body=None, token=None):
         """A POST if there is a body. A list comes as its first page's rows."""
         headers = {"Content-Type": "application/json"}
-        if self.token:
-            headers["Authorization"] = f"Bearer {self.token}"
+        if token := token or self.token:
+            headers["Authorization"] = f"Bearer {token}"
         data = body and json.dumps(body).encode()
         answer = json.loads(self.fetch(f"/api/v1/{path}", data, headers))
         return answer.get("results", answer)

@@ -6,6 +6,8 @@ import sys
 import django
 from django.conf import settings
 
+STAFF = {"olive": "officer", "sam": "supervisor", "kim": "supervisor", "cora": "coordinator"}
+
 
 def main():
     settings.CELERY_TASK_ALWAYS_EAGER = True  # so that the flags exist when their ids are read
@@ -17,7 +19,8 @@ def main():
     from tests.end_to_end.installation import PASSWORD
 
     change_settings(actor=OPERATOR, values={"name": "Health Commission"})
-    add_user(actor=OPERATOR, username="olive", roles=["officer"], password=PASSWORD)
+    for name, role in STAFF.items():
+        add_user(actor=OPERATOR, username=name, roles=[role], password=PASSWORD)
     everyone = add_user(actor=OPERATOR, username="eve", roles=ROLES, password=PASSWORD)
     ids = furnish(everyone, name="Eleni Pappas", email="pappas@example.org")
     json.dump({"ids": ids, "token": issue_token(actor=OPERATOR, username="eve")}, sys.stdout)

@@ -112,6 +112,7 @@ class Visitor:
         self.click("button", "Sign in")
 
     def start_as(self, name):
+        self.page.context.clear_cookies()
         self.open("/")
         self.sign_in(name)
         expect(self.page.get_by_role("button", name="Sign out")).to_be_visible()
