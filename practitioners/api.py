@@ -6,16 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.models import User
+from core.api.serializers import valid
 from core.api.views import AddView, EditView, ScopedView
 from core.permissions import Can
 from practitioners import serializers, services
 from practitioners.filters import ConflictFilter, PractitionerFilter
 from practitioners.models import DeclaredConflict, Practitioner
-
-
-def _valid(serializer: Any) -> Any:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
 
 
 class PractitionerView(ScopedView[Practitioner]):
@@ -72,7 +68,7 @@ class MergeUndo(PractitionerView):
 
     @extend_schema(responses=serializers.PractitionerSerializer)
     def post(self, request: Request) -> Response:
-        asked = _valid(self.get_serializer(data=request.data))
+        asked = valid(self.get_serializer(data=request.data))
         freed = services.undo_merge(
             actor=self.actor, duplicate_id=asked["duplicate"].pk, reason=asked["reason"]
         )
@@ -96,7 +92,7 @@ class ConflictList(ConflictView, generics.ListAPIView[DeclaredConflict]):
     )
     def post(self, request: Request) -> Response:
         context = self.get_serializer_context()
-        asked = _valid(serializers.DeclarationSerializer(data=request.data, context=context))
+        asked = valid(serializers.DeclarationSerializer(data=request.data, context=context))
         conflict = services.declare_conflict(
             actor=cast("User", request.user),
             practitioner_id=asked["practitioner"].pk,
@@ -112,6 +108,6 @@ class ConflictLift(ConflictView):
 
     @extend_schema(request=serializers.WithReasonSerializer, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
-        asked = _valid(serializers.WithReasonSerializer(data=request.data))
+        asked = valid(serializers.WithReasonSerializer(data=request.data))
         services.lift_conflict(actor=self.actor, conflict_id=pk, reason=asked["reason"])
         return Response(status=status.HTTP_204_NO_CONTENT)

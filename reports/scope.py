@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
@@ -18,7 +18,6 @@ from reports.periods import Period
 Rows = TypeVar("Rows", bound=QuerySet[Any])
 
 # After a merge, the kept record speaks for the person.
-PERSON = Coalesce("practitioner__merged_into", "practitioner", output_field=BigIntegerField())
 PROFESSION = Coalesce("practitioner__merged_into__profession", "practitioner__profession")
 
 

@@ -3,8 +3,7 @@ from datetime import date
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import BigIntegerField, Q
-from django.db.models.functions import Coalesce
+from django.db.models import Q
 
 from complaints import vocabulary
 from complaints.models.complaint import Complaint
@@ -13,6 +12,7 @@ from core.models import Record, each_one_of, not_before, one_of
 from core.permissions import Actor, Can
 from core.validators import validate_past_date
 from practitioners.models import Practitioner
+from practitioners.models.practitioner import PERSON
 
 MAX_RESPONDENTS = 100
 
@@ -44,10 +44,7 @@ class RespondentQuerySet(models.QuerySet["Respondent"]):
 
     def with_person(self) -> Self:
         """`person` is the id of the record that is scored."""
-        person = Coalesce(
-            "practitioner__merged_into", "practitioner", output_field=BigIntegerField()
-        )
-        return self.annotate(person=person)
+        return self.annotate(person=PERSON)
 
     def practitioner_ids(self) -> models.QuerySet[Any]:
         """For a subquery, where a null would make "not in" match nothing."""

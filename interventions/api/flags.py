@@ -40,6 +40,7 @@ class FlagSerializer(serializers.ModelSerializer[Flag]):
     card = serializers.CharField(source="version.card.slug")
     version = serializers.IntegerField(source="version.number")
     held_because = serializers.CharField(source="hold_note")
+    rests_on = serializers.CharField(help_text="If sex, age or training alone makes the tier.")
     claimed_by = serializers.CharField(allow_null=True)
     decisions = DecisionSerializer(many=True)
 
@@ -48,7 +49,7 @@ class FlagSerializer(serializers.ModelSerializer[Flag]):
         fields = [
             *["id", "subject", "kind", "card", "version", "tier", "status", "score", "score_max"],
             *["held_because", "backlog", "opened_at", "claimed_by", "deferred_until"],
-            *["revision", "decisions"],
+            *["rests_on", "revision", "decisions"],
         ]
 
 
@@ -67,7 +68,7 @@ class FlagView(ScopedView[Flag]):
     # The service knows which kind of flag this is, and so who may decide it.
     permissions = dict.fromkeys(["GET", "POST"], Can.VIEW_FLAGS)
     queryset = Flag.objects.with_subjects().prefetch_related(
-        "decisions__decided_by", "decisions__version", "decisions__interventions"
+        "pattern", "decisions__decided_by", "decisions__version", "decisions__interventions"
     )
     serializer_class = FlagSerializer
 

@@ -42,7 +42,7 @@ def standing_of(actor: Actor, practitioner: Practitioner) -> Standing:
         return Standing(WITHHELD, [])
     if sheet.pending:
         return Standing(PENDING, parts)
-    score = next((score for score in sheet.scores if score.leads), None)
+    score = sheet.leading
     if not (score and score.moment and score.receipt):
         return Standing(UNSCORED, parts)
     contents = Contents(practitioner, score.version, score.moment.pattern, score.receipt, parts)

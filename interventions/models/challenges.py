@@ -6,7 +6,6 @@ from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
-from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
@@ -17,6 +16,7 @@ from core.permissions import Actor, Can
 from core.validators import validate_past_date
 from interventions.models.courses import Intervention
 from practitioners.models import Practitioner
+from practitioners.models.practitioner import PERSON
 from scoring.models import Counted, Pattern, Version, describe
 
 M = TypeVar("M", bound=models.Model)
@@ -67,10 +67,7 @@ class AboutWholeScore(models.QuerySet[M]):
         now = Respondent.objects.counted().filter(complaint__in=hidden).practitioner_ids()
         records = Q(practitioner=OuterRef("practitioner")) | Q(practitioner=OuterRef("person"))
         ever = Counted.objects.filter(records, complaint__in=hidden)
-        person = Coalesce(
-            "practitioner__merged_into", "practitioner", output_field=models.BigIntegerField()
-        )
-        return rows.alias(person=person).exclude(
+        return rows.alias(person=PERSON).exclude(
             Q(practitioner__in=Practitioner.objects.in_conflict_with(actor))
             | Q(person__in=now)
             | Q(Exists(ever))

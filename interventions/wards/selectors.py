@@ -25,7 +25,7 @@ class Stay:
 
     @cached_property
     def pca(self) -> Score | None:
-        return next((score for score in self.sheet.scores if score.leads), None)
+        return self.sheet.leading
 
     @cached_property
     def charlson(self) -> Score | None:
@@ -43,7 +43,9 @@ class Stay:
         pca = self.pca
         if not (pca and pca.points.may_reach and pca.moment) or pca.pending:
             return []
-        return decisive_inputs(pca.version.card, json.loads(pca.moment.pattern.facts))
+        found = decisive_inputs(pca.version.card, json.loads(pca.moment.pattern.facts))
+        # What is measured at discharge is asked for then.
+        return [m for m in found if not (self.provisional and m.field.endswith("_discharge"))]
 
     @cached_property
     def unset_cutoffs(self) -> list[str]:

@@ -29,6 +29,8 @@ from practitioners.models import search
 
 HOURS_IN_A_WEEK = 168
 MAX_REASON_LENGTH = 2_000
+# For a row that names a practitioner: the id of their kept record.
+PERSON = Coalesce("practitioner__merged_into", "practitioner", output_field=BigIntegerField())
 
 
 def validate_birth(birth: str) -> None:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from audit.models import About
 from core import bulk
 from core.charts import Chart, Series, Shape
+from practitioners.models.practitioner import PERSON
 from practitioners.vocabulary import SEXES, TRAINING
 from reports import census
 from reports.numbers import interval, percent, written
 from reports.report import PERCENT, Figure, Report, Table, share
-from reports.scope import PERSON
 
 # The bands of PRONE-HP, with its youngest two as one. Each value is the band's first age.
 AGES = {"35 or under": 0, "36 to 45": 36, "46 to 55": 46, "56 to 65": 56, "66 or over": 66}
