@@ -169,21 +169,15 @@ class Flag(AboutSubject, Evidence):
         ]
         indexes = [
             *AboutSubject.Meta.indexes,
-            models.Index(name="flag_queue", fields=["status", "tier", "-priority", "id"]),
-            models.Index(name="flag_by_priority", fields=["-priority", "id"]),
-            # All that counting the queues reads.
+            # What follows `id` is all that counting the queues reads.
             models.Index(
-                name="flag_queue_sizes",
+                name="flag_queue",
                 fields=[
-                    "status",
-                    "tier",
-                    "opened_at",
-                    "deferred_until",
-                    "practitioner",
-                    "episode",
-                    "id",
+                    *["status", "tier", "-priority", "id"],
+                    *["opened_at", "deferred_until", "practitioner", "episode"],
                 ],
             ),
+            models.Index(name="flag_by_priority", fields=["-priority", "id"]),
         ]
 
     def __str__(self) -> str:

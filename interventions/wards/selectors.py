@@ -43,9 +43,7 @@ class Stay:
         pca = self.pca
         if not (pca and pca.points.may_reach and pca.moment) or pca.pending:
             return []
-        found = decisive_inputs(pca.version.card, json.loads(pca.moment.pattern.facts))
-        # What is measured at discharge is asked for then.
-        return [m for m in found if not (self.provisional and m.field.endswith("_discharge"))]
+        return decisive_inputs(pca.version.card, json.loads(pca.moment.pattern.facts))
 
     @cached_property
     def unset_cutoffs(self) -> list[str]:

@@ -19,7 +19,7 @@ from tests.helpers import complaint, days_ago
 QUERIES = {
     "/practitioners/": 4,
     "/practitioners/?search=smith": 8,
-    "/practitioners/{doctor}/": 18,
+    "/practitioners/{doctor}/": 21,
     "/complaints/unassigned/": 6,
     "/complaints/all/": 6,
     "/complaints/all/?words=late": 6,
@@ -29,10 +29,13 @@ QUERIES = {
     "/complaints/{case}/": 15,
     "/complaints/lodge/?practitioner={doctor}": 8,
     "/episodes/": 4,
-    "/episodes/{stay}/": 10,
-    "/queues/": 6,
-    "/queues/follow_up/": 6,
-    "/flags/{flag}/": 19,
+    "/episodes/{stay}/": 11,
+    "/queues/": 7,
+    "/queues/follow_up/": 7,
+    "/flags/{flag}/": 21,
+    "/queues/letter/accept/": 6,
+    "/interventions/": 6,
+    "/api/v1/interventions/": 3,
     "/scorecards/": 4,
     "/scorecards/prone/": 4,
     "/audit/": 4,
@@ -44,7 +47,7 @@ QUERIES = {
     "/api/v1/complaints/": 5,
     "/api/v1/episodes/": 3,
     "/api/v1/episodes/E0/scores/": 7,
-    "/api/v1/flags/": 6,
+    "/api/v1/flags/": 9,
     "/api/v1/scorecards/": 3,
     "/api/v1/audit/": 3,
 }
@@ -61,9 +64,9 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
     roles = ["supervisor", "coordinator", "auditor"]
     browser, script = pages(*roles), api(*roles)
 
-    def dismiss(flags):
+    def accept(flags):
         for flag in flags:
-            decision = {"revision": flag.revision, "outcome": "dismissed", "reason": "Seen."}
+            decision = {"revision": flag.revision, "outcome": "accepted", "reason": "Seen."}
             decide_flag(actor=browser.user, flag_id=flag.pk, **decision)
 
     def work_on(case):
@@ -87,14 +90,14 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
         "stay": Episode.objects.get(episode_id="E0").pk,
         "flag": Flag.objects.get(practitioner=doctor).pk,
     }
-    dismiss(Flag.objects.filter(pk=ids["flag"]))
+    accept(Flag.objects.filter(pk=ids["flag"]))
     work_on(Complaint.objects.get(pk=ids["case"]))
     few = counts()
 
     grow(range(3, 20))
     for days in range(4):
         complaint(*Practitioner.objects.order_by("pk")[:4], None, received=days_ago(days))
-        dismiss(Flag.objects.filter(practitioner=doctor, status="open"))
+        accept(Flag.objects.filter(practitioner=doctor, status="open"))
     for case in Complaint.objects.all():
         work_on(case)
     assert counts() == few

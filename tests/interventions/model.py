@@ -86,6 +86,7 @@ class Course:
     known_facts: dict = field(default_factory=dict)
     known_tier: int = NONE
     corrected: bool = False
+    asked: frozenset = frozenset()  # the complaints in its last letter to have gone
     letter: Letter | None = None  # approved, and neither gone nor withdrawn
 
     def _repr_pretty_(self, printer, cycle):
@@ -107,6 +108,16 @@ class Course:
         seen = {case: facts for case, facts in self.facts.items() if case in standing.cases}
         self.known_facts = seen | self.known_facts
         self.decided_tier = self.known_tier = standing.tier
+        self.lapse_approval()
+
+    def lapse_approval(self):
+        if self.stage == "approved":
+            self.stage = "replied"
+
+    @property
+    def unasked(self):
+        noticed = self.stage in {"awaiting_reply", "replied", "approved"}
+        return noticed and self.facts.keys() - self.asked
 
     def has_changed(self, today):
         return self.facts != self.known_facts or self.doctor.standing(today).tier < self.known_tier
@@ -136,5 +147,5 @@ class Course:
         return self.hold(today) or next(found, None)
 
     def sent(self):
-        self.letter = None
+        self.letter, self.asked = None, frozenset(self.letter.facts)
         self.stage = {LETTER: "completed", CME: "studying", REFERRAL: "awaiting_reply"}[self.tier]

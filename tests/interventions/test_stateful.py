@@ -105,7 +105,9 @@ class Office(RuleBasedStateMachine):
     def bar(self, course):
         if course.stage in WRITING:
             return course.bar_to_letter(self.today)
-        return course.hold(self.today) if course.stage in STOPPED_BY_A_HOLD else None
+        if course.stage not in STOPPED_BY_A_HOLD:
+            return None
+        return course.hold(self.today) or ("unasked" if course.unasked else None)
 
     # The records
 
@@ -142,8 +144,8 @@ class Office(RuleBasedStateMachine):
 
     def lapse_approvals(self):
         for course in self.courses:
-            if course.corrected and course.stage == "approved":
-                course.stage = "replied"
+            if course.corrected:
+                course.lapse_approval()
 
     def maybe_lose_messages(self, draw):
         if not self.outage and draw(st.sampled_from([False, False, True])):
@@ -361,8 +363,9 @@ class Office(RuleBasedStateMachine):
         answer_dispute(actor=self.kim, dispute_id=doctor.dispute, upheld=upheld, answer="Checked.")
         doctor.dispute = None
         for course in self.courses:
-            course.corrected |= upheld and course.doctor is doctor
-        self.lapse_approvals()
+            if course.doctor is doctor:
+                course.corrected |= upheld
+                course.lapse_approval()
 
     @precondition(lambda self: self.emailed)
     @rule(by_email=st.booleans())
@@ -467,6 +470,9 @@ class Office(RuleBasedStateMachine):
         self.whatever_is_barred_is_refused()
         if course.letter and self.bar(course):
             self.withdraw_from(course)
+        if course.unasked:
+            self.step(course, "notify_again")
+            course.stage = "drafting"
         if self.bar(course) == "too late":
             course.due = days_ago(-30)
             self.step(course, "terms", topic="Consent", due=course.due)
