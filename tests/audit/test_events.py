@@ -56,6 +56,7 @@ def test_every_write_leaves_one_event_with_its_actor(user, tmp_path):
         ("complaint.lodged", "C1"),
         ("complaint.changed", "C1"),
         ("flag.decided", "D1"),
+        ("intervention.started", "D1"),
         ("episode.added", "E1"),
         ("episode.changed", "E1"),
         ("file.imported", ""),

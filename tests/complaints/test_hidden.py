@@ -11,6 +11,12 @@ from complaints.services import timeline, workflow
 from core.permissions import OPERATOR, Can
 from exchange.exports import EXPORTS
 from exchange.services import export
+from interventions.challenges.disputes import record_dispute
+from interventions.filters import WORKLISTS
+from interventions.models import Flag
+from interventions.services.courses import take_step
+from interventions.services.decisions import decide_flag
+from interventions.services.letters import approve_letter
 from practitioners.models import DeclaredConflict
 from tests.complaints.support import notices, post
 from tests.config.support import routes, send
@@ -35,7 +41,8 @@ QUERIES = {
 SKIPPED = {"sign-out/", "api/v1/schema/"}
 # A score that a hidden case feeds still shows its total and tier.
 SCORES = re.compile(
-    r"/practitioners/\d+/(statement/)?|/api/v1/(practitioners/D1|complaints/C1)/scores/"
+    r"/practitioners/\d+/(statement/|past-score/|course\.svg)?"
+    r"|/api/v1/((practitioners/D1|complaints/C1)/scores|(explanations|past-scores)/D1)/"
 )
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 SIGNED = re.compile(r'name="(csrfmiddlewaretoken|ticket)" value="[^"]*"')
@@ -44,6 +51,7 @@ SIGNED = re.compile(r'name="(csrfmiddlewaretoken|ticket)" value="[^"]*"')
 def addresses(route, values):
     """A parameter that this does not know is given the hidden case's id."""
     kinds = {"attachments": "attachment", "practitioners": "practitioner_id"}
+    kinds |= {name: name for name in values}
     kind = kinds.get(route.removeprefix("api/v1/").partition("/")[0], "pk")
     names = [kind if name == "pk" else name for name in PARAMETER.findall(route)]
     for chosen in product(*(values.get(name, values["pk"][:1]) for name in names)):
@@ -82,6 +90,25 @@ def answers(client, values):
     return seen | {("notices", "", ""): (200, str(notices(client)))}
 
 
+def acted_on(doctor, supervisor):
+    """A decision, a letter, a file and a dispute that rest on the hidden case, by their routes."""
+    flag = Flag.objects.get(practitioner=doctor)
+    choice = {"revision": flag.revision, "outcome": "accepted", "reason": "It was whispered."}
+    started = decide_flag(actor=supervisor, flag_id=flag.pk, **choice).interventions.get()
+    about = {"actor": supervisor, "intervention_id": started.pk}
+    letter = approve_letter(**about, revision=started.revision)
+    take_step(**about, action="note", text="Noted.", file=SimpleUploadedFile("secret.txt", b"x"))
+    about = {"actor": supervisor, "practitioner_id": doctor.pk, "received": days_ago(0)}
+    return {
+        "flags": [flag.pk],
+        "interventions": [started.pk],
+        "intervention-letters": [letter.pk],
+        "intervention-files": [started.steps.latest("pk").pk],
+        "disputes": [record_dispute(**about, text="HUSH-1 is untrue.")[0].pk],
+        "worklist": list(WORKLISTS),
+    }
+
+
 @pytest.mark.parametrize(
     ("role", "why"),
     [("officer", "restricted"), ("supervisor", "restricted"), ("supervisor", "conflict")],
@@ -92,6 +119,7 @@ def test_no_route_or_export_tells_of_a_hidden_case(member, user, role, why):
     shared = practitioner(registration_number="D1", sex="female")
     friend = practitioner(registration_number="D2")
     plain = complaint(shared, reference="C1", summary="Rude.", assignee=viewer.user)
+    plain.respondents.update(notified=days_ago(0))
     if why == "conflict":
         DeclaredConflict.objects.create(user=viewer.user, practitioner=friend, reason="A friend.")
     with then_undone():
@@ -107,10 +135,12 @@ def test_no_route_or_export_tells_of_a_hidden_case(member, user, role, why):
             received=days_ago(80),
             assignee=None if role == "supervisor" else sid,
         )
+        hidden.respondents.update(notified=days_ago(0))
         case = {"actor": OPERATOR, "complaint_id": hidden.pk}
         timeline.add_note(**case, file=SimpleUploadedFile("secret.txt", b"whispered"))
         workflow.link_cases(**case, reference="C1")
         values = {
+            **acted_on(friend if why == "conflict" else shared, sid),
             "pk": [hidden.pk, plain.pk],
             "reference": ["HUSH-1", "C1"],
             "respondent_id": [hidden.respondents.first().pk],
@@ -127,7 +157,5 @@ def test_no_route_or_export_tells_of_a_hidden_case(member, user, role, why):
     assert "C1" in without["GET", "/complaints/all/", "words=rude"][1]
     for key, (status, text) in with_it.items():
         assert status < 500, key
-        if SCORES.fullmatch(key[1]):
-            assert not [secret for secret in SECRETS if secret in text], key
-        else:
-            assert (status, text) == without[key], key
+        assert not (SCORES.fullmatch(key[1]) and any(secret in text for secret in SECRETS)), key
+    assert [k for k in with_it if with_it[k] != without[k] and not SCORES.fullmatch(k[1])] == []

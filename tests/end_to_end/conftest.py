@@ -49,3 +49,10 @@ def visitor(chromium, office):
     with closing(chromium.new_context(viewport={"width": DESKTOP, "height": 900})) as context:
         yield Visitor(context.new_page(), office.url)
     assert "Traceback" not in office.log
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "office" in item.fixturenames:
+            item.add_marker(pytest.mark.own_database)

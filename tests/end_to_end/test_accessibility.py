@@ -1,5 +1,6 @@
 """Every page, at desktop and tablet widths: axe, the Content-Security-Policy, and overflow."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.config.records import page_addresses
@@ -8,7 +9,14 @@ NOT_PAGES = {
     # Redirects, files and answers for programs.
     *("", "healthz", "notices/<int:pk>/", "attachments/<int:pk>/"),
     "episodes/<int:pk>/judgement/",
-    *(f"letters/<int:pk>/{part}/" for part in ["pdf", "email", "progress"]),
+    *(
+        f"{kind}letters/<int:pk>/{part}/"
+        for kind in ["", "intervention-"]
+        for part in ["pdf", "email", "progress"]
+    ),
+    *("flags/<int:pk>/claim/", "flags/<int:pk>/next/", "batches/<int:pk>/letters/"),
+    *("interventions/<int:pk>/pack/", "intervention-files/<int:pk>/", "statements/<int:pk>/pdf/"),
+    "practitioners/<int:pk>/course.svg",
     *(f"{kind}/<int:pk>/rescore/" for kind in ["practitioners", "episodes"]),
     *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "csv"]),
     # Parts of the lodging page, which the officer's day checks in place.
@@ -26,9 +34,15 @@ BETTER = {
     ),
 }
 # Routes whose page differs with the record.
-ALSO = ["/complaints/{paused}/", "/flags/{follow_up}/", "/practitioners/{duplicate}/"]
+ALSO = [
+    "/interventions/{referral}/",
+    "/complaints/{paused}/",
+    "/flags/{follow_up}/",
+    "/practitioners/{duplicate}/",
+]
 
 
+@pytest.mark.slow
 def test_every_page_is_accessible(visitor, office):
     pages = page_addresses(office.ids) | BETTER
     assert set(page_addresses(office.ids)) >= NOT_PAGES | SIGNED_OUT | set(BETTER)

@@ -5,6 +5,8 @@ from contextlib import closing
 from datetime import date, timedelta
 from urllib.parse import urlencode
 
+import pytest
+
 from complaints import filters as cases
 from interventions import filters as work
 from interventions.vocabulary import COURSES, State
@@ -68,6 +70,8 @@ def every_row(demo, path):
     return rows
 
 
+@pytest.mark.slow
+@pytest.mark.own_database
 def test_the_demo_survives_an_interruption_and_holds_months_of_work_that_verifies(tmp_path):
     with closing(Installation(tmp_path)) as demo:
         interrupt_first_start(demo)
