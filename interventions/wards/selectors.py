@@ -25,7 +25,7 @@ class Stay:
 
     @cached_property
     def pca(self) -> Score | None:
-        return next((score for score in self.sheet.scores if score.leads), None)
+        return self.sheet.leading
 
     @cached_property
     def charlson(self) -> Score | None:
