@@ -65,6 +65,7 @@ class Migration(migrations.Migration):
                     ("complaint.told", "Notice of imported complaints confirmed"),
                     ("statement.issued", "Statement issued"),
                     ("dispute.recorded", "Dispute recorded"),
+                    ("dispute.viewed", "Dispute viewed"),
                     ("dispute.answered", "Dispute answered"),
                     ("version.drafted", "Scorecard draft saved"),
                     ("version.moved", "Scorecard draft's stage changed"),
