@@ -6,13 +6,18 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import admin, interventions, latency, pages, rescore
-from benchmarks.agency import AUDITOR, PASSWORD, USER, scratch_agency
+from benchmarks import admin, interventions, latency, pages, preview, rescore
+from benchmarks.agency import ADMINISTRATOR, AUDITOR, PASSWORD, USER, scratch_agency
 from benchmarks.client import Client
 
 SMALL = 7_000
 PRACTITIONERS_TO_AN_EPISODE = 35
-PARTS = ["rescore", "commands", "latency", "pages", "reports"]
+STAFF = {
+    USER: ["supervisor", "coordinator"],
+    AUDITOR: ["auditor"],
+    ADMINISTRATOR: ["administrator"],
+}
+PARTS = ["rescore", "commands", "latency", "pages", "reports", "preview"]
 
 
 def table(title, header, rows):
@@ -22,7 +27,7 @@ def table(title, header, rows):
 
 def load(agency, files):
     agency.run("init")
-    for user, roles in {USER: ["supervisor", "coordinator"], AUDITOR: ["auditor"]}.items():
+    for user, roles in STAFF.items():
         options = [f"--role={role}" for role in roles]
         agency.run("adduser", user, *options, "--password-stdin", stdin=PASSWORD)
     return {
@@ -81,6 +86,18 @@ def report_dashboards(results):
     table("Dashboards", ["", "ms", "÷ a queue page", "ms with every chart"], rows)
 
 
+def report_preview(agency, client):
+    first, move, page = preview.time_preview(client)
+    floor = 1000 * agency.run("rescore").seconds
+    rows = [
+        ["`rescore`, with nothing changed", f"{floor:,.0f}", "1.00"],
+        ["The first preview", f"{first:,.0f}", f"{first / floor:.2f}"],
+        ["An ordinary page: the draft's own", f"{page:.1f}", "1.00"],
+        ["Moving a threshold", f"{move:.1f}", f"{move / page:.2f}"],
+    ]
+    table("Impact preview", ["", "ms", "Ratio"], rows)
+
+
 def report_requests(stack, agencies, sizes, parts):
     addresses = [stack.enter_context(agency.serving()) for agency in agencies]
     clients, auditors = (
@@ -102,6 +119,8 @@ def report_requests(stack, agencies, sizes, parts):
     if "pages" in parts:
         peer = Client(stack.enter_context(admin.serving(agencies[1])), cookies=clients[1].cookies)
         report_pages(pages.measure(clients, auditors, peer), sizes)
+    if "preview" in parts:
+        report_preview(agencies[1], Client(addresses[1], ADMINISTRATOR))
 
 
 def main():

@@ -17,7 +17,8 @@ import psycopg
 
 FOREWARN = [sys.executable, "-m", "config.cli"]
 # An auditor sees every case, which is the cheapest rule, so most pages are timed as someone else.
-USER, AUDITOR, PASSWORD = "benchmark", "auditor", "a password for the benchmark"
+USER, AUDITOR, ADMINISTRATOR = "benchmark", "auditor", "administrator"
+PASSWORD = "a password for the benchmark"
 
 
 @dataclass(frozen=True)

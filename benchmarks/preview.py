@@ -8,19 +8,23 @@ LIVE = {"HX-Request": "true", "HX-Target": "effects"}
 
 
 def time_preview(client):
-    """Milliseconds for the first preview, and the median for a move. Leaves a draft behind.
+    """Milliseconds for the first preview, and the medians for a move and for the draft's page.
 
     `client` is a signed-in administrator's. The draft is PRONE-HP, calibrated, which has the most
     factors and thresholds of any card.
     """
     client.submit("/scorecards/prone-hp/calibrate/", {})
-    page = f"{client.location}impact/"
+    draft = client.location
+    page = f"{draft}impact/"
     first = _milliseconds(lambda: client.get(page))
-    moves = [
-        _milliseconds(lambda n=n: client.get(f"{page}?threshold_2={15 + n % 20}", LIVE))
+    trials = [
+        (
+            _milliseconds(lambda n=n: client.get(f"{page}?threshold_2={15 + n % 20}", LIVE)),
+            _milliseconds(lambda: client.get(draft)),
+        )
         for n in range(MOVES)
     ]
-    return first, statistics.median(moves)
+    return first, *map(statistics.median, zip(*trials, strict=True))
 
 
 def _milliseconds(request):

@@ -20,6 +20,7 @@ from interventions.services.letters import approve_letter
 from practitioners.models import DeclaredConflict
 from tests.complaints.support import notices, post
 from tests.config.support import routes, send
+from tests.correspondence.support import pdf_pages
 from tests.helpers import complaint, days_ago, practitioner, then_undone
 
 SECRETS = ["HUSH-1", "whispered", "Quentin", "Quill", "secret.txt"]
@@ -59,6 +60,8 @@ def addresses(route, values):
 
 
 def content(response):
+    if response.get("Content-Type") == "application/pdf":
+        return " ".join(pdf_pages(response.content))
     return " ".join(SIGNED.sub("", response.getvalue().decode()).split())
 
 
