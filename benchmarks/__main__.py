@@ -80,10 +80,11 @@ def report_pages(results, sizes):
 
 def report_dashboards(results):
     rows = [
-        [f"`{name}`", f"{page:.0f}", f"{page / queue:.1f}", f"{whole:.0f}"]
-        for name, (queue, page, whole) in results.items()
+        [f"`{name}`", f"{year:.0f}", f"{year / queue:.1f}", f"{five / queue:.1f}", f"{charts:.0f}"]
+        for name, (queue, year, five, charts) in results.items()
     ]
-    table("Dashboards", ["", "ms", "÷ a queue page", "ms with every chart"], rows)
+    header = ["", "ms", "÷ a queue page", "The same, for five years", "ms to draw its charts"]
+    table("Dashboards", header, rows)
 
 
 def report_preview(agency, client):
