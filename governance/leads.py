@@ -8,7 +8,7 @@ from governance.wording import professions_in_words
 from practitioners.vocabulary import PROFESSIONS
 from scoring.engine.card import Card, Kind
 from scoring.engine.leading import leading_card
-from scoring.models import Version
+from scoring.models import Version, in_order_of_start
 
 
 class Lead(NamedTuple):
@@ -35,7 +35,7 @@ class Handover(NamedTuple):
 
 def leads(active: Iterable[Version]) -> list[Lead]:
     """Professions with the same cards share a row."""
-    cards, rows = _in_order(active), dict[tuple[str, ...], Lead]()
+    cards, rows = in_order_of_start(active), dict[tuple[str, ...], Lead]()
     for kind, profession in [*((Kind.PRACTITIONER, p) for p in PROFESSIONS), (Kind.EPISODE, None)]:
         slug = leading_card(kind, profession, cards)
         scoring = {
@@ -51,8 +51,17 @@ def leads(active: Iterable[Version]) -> list[Lead]:
 
 def handovers(card: Card, active: Iterable[Version]) -> list[Handover]:
     """What activating this card today would do."""
-    now = _in_order(active)
-    then = [*(each for each in now if each.slug != card.slug), card]
+    now = in_order_of_start(active)
+    return _handovers(now, [*(each for each in now if each.slug != card.slug), card])
+
+
+def handovers_back(restored: Version, active: Sequence[Version]) -> list[Handover]:
+    """What rolling back to this version would do."""
+    others = [each for each in active if each.scorecard_id != restored.scorecard_id]
+    return _handovers(in_order_of_start(active), in_order_of_start([*others, restored]))
+
+
+def _handovers(now: Sequence[Card], then: Sequence[Card]) -> list[Handover]:
     names, moved = {each.slug: each.name for each in then}, defaultdict(list)
     for profession in PROFESSIONS:
         before, after = (leading_card(Kind.PRACTITIONER, profession, c) for c in (now, then))
@@ -63,10 +72,6 @@ def handovers(card: Card, active: Iterable[Version]) -> list[Handover]:
 
 def claims_held(slug: str, active: Iterable[Version]) -> list[str]:
     """The professions that a card has claimed, and that no other has taken since."""
-    cards = _in_order(active)
+    cards = in_order_of_start(active)
     claimed = (profession for card in cards if card.slug == slug for profession in card.leads)
     return [each for each in claimed if leading_card(Kind.PRACTITIONER, each, cards) == slug]
-
-
-def _in_order(active: Iterable[Version]) -> Sequence[Card]:
-    return [version.card for version in sorted(active, key=lambda each: each.activation_id)]

@@ -1,15 +1,16 @@
 """How versions and drafts stand. Pages, the API and commands all read these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 from django.db.models.functions import Coalesce
+from django.utils.formats import date_format
 
 from core.errors import Conflict
 from core.permissions import Actor
 from governance.difference import Change, difference
 from governance.editor.calculator import versions_open_to
-from governance.leads import Handover, handovers
+from governance.leads import Handover, handovers, handovers_back
 from governance.models import Proposal, Stage
 from scoring.engine.card import Card, Kind
 from scoring.models import Activation, Cause, Pending, Version
@@ -67,12 +68,26 @@ def review_of(proposal: Proposal) -> Review | None:
     if proposal.stage in {Stage.STARTED, Stage.DISCARDED}:
         return None
     effect, base = effect_of(proposal.card), proposal.based_on
-    if effect.replaces in {None, base}:
-        return Review(effect, "")
-    return Review(
-        effect,
-        f"This was drafted from {base or 'nothing'}, and the active version is {effect.replaces}."
-        " Starting it would undo whatever only the active version has.",
+    warnings = []
+    if effect.replaces not in {None, base}:
+        warnings.append(
+            f"This was drafted from {base or 'nothing'}, and the active version is"
+            f" {effect.replaces}. Starting it would undo whatever only the active version has."
+        )
+    if (scheduled := scheduled_for(proposal.slug)) and scheduled != proposal:
+        warnings.append(still_to_start(scheduled))
+    return Review(effect, " ".join(warnings))
+
+
+def scheduled_for(slug: str) -> Proposal | None:
+    return Proposal.objects.filter(slug=slug, stage=Stage.SCHEDULED).first()
+
+
+def still_to_start(scheduled: Proposal) -> str:
+    day = date_format(scheduled.starts_on) if scheduled.starts_on else "its day"
+    return (
+        f"{scheduled} will still start on {day}, unless it is unscheduled,"
+        " and will replace whichever version is active then."
     )
 
 
@@ -84,9 +99,12 @@ class Rollback:
 
 
 def rollback_from(version: Version) -> Rollback:
-    earlier = way_back(version, chain_of(version.scorecard))
-    scheduled = Proposal.objects.filter(slug=version.card.slug, stage=Stage.SCHEDULED).first()
-    return Rollback(earlier, effect_of(earlier.card), scheduled)
+    chain = chain_of(version.scorecard)
+    earlier = way_back(version, chain)
+    earlier.first_activation_id = next(each.pk for each in chain if each.version == earlier)
+    moved = handovers_back(earlier, list(Version.objects.active()))
+    effect = replace(effect_of(earlier.card), handovers=moved)
+    return Rollback(earlier, effect, scheduled_for(version.card.slug))
 
 
 def can_roll_back(version: Version) -> bool:

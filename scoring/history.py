@@ -27,8 +27,11 @@ class Moment:
 def activations_of(kind: Kind) -> list[Activation]:
     activations = Activation.objects.filter(version__scorecard__kind=kind)
     found = list(activations.select_related("version").order_by("pk"))
+    firsts: dict[int, int] = {}
     for activation in found:
-        activation.version.activation_id = activation.pk
+        version = activation.version
+        version.activation_id = activation.pk
+        version.first_activation_id = firsts.setdefault(version.pk, activation.pk)
     return found
 
 

@@ -74,7 +74,9 @@ class EffectSerializer(serializers.Serializer[Any]):
 
 
 class ReviewSerializer(EffectSerializer):
-    warning = serializers.CharField(help_text="Set if the active version is not the draft's base.")
+    warning = serializers.CharField(
+        help_text="Set if the active version is not the draft's base, or another is scheduled."
+    )
 
 
 class RollbackSerializer(EffectSerializer):

@@ -14,6 +14,7 @@ from scoring.engine.columns import Column
 from scoring.engine.leading import leading_card
 from scoring.engine.points import score
 from scoring.engine.timeline import Timeline
+from scoring.models import in_order_of_start
 
 
 class Placed(NamedTuple):
@@ -24,13 +25,13 @@ class Placed(NamedTuple):
 @dataclass(frozen=True)
 class Change:
     draft: Card
-    before: list[Card]  # in order of activation
+    before: list[Card]  # in the order in which they started
     activation_ids: list[int]
 
     @classmethod
     def to(cls, draft: Card) -> Self:
-        versions = sorted(active_versions(draft.subject), key=lambda each: each.activation_id)
-        return cls(draft, [v.card for v in versions], [v.activation_id for v in versions])
+        versions = active_versions(draft.subject)
+        return cls(draft, in_order_of_start(versions), [v.activation_id for v in versions])
 
     @property
     def kind(self) -> Kind:

@@ -9,7 +9,7 @@ _BY_DEFAULT = {DOCTOR: "prone", "pharmacist": "prone-pharm"}
 
 
 def leading_card(kind: Kind, profession: str | None, in_force: Sequence[Card]) -> str:
-    """`in_force` is in order of activation, and the last to claim a profession has it."""
+    """`in_force` is in the order in which they first started, and the last claim wins."""
     if kind is Kind.EPISODE:
         return "pca"
     claims = (card.slug for card in reversed(in_force) if profession in card.leads)

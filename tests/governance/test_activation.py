@@ -156,3 +156,18 @@ def test_the_rescore_shows_its_progress_until_it_is_done(pages, request, monkeyp
     page = reader.get("/scorecards/prone/", headers={"HX-Request": "true"}).text
     assert "Everyone has been rescored" in page
     assert "hx-trigger" not in page
+
+
+def test_a_rollback_gives_the_lead_back_to_the_card_that_had_it(api):
+    doctor = practitioner()
+    complaint(doctor)
+    for claiming in [hp_for_doctors(), document("prone") | {"leads": ["doctor"]}, hp_for_doctors()]:
+        impose(claiming)
+    address = "/api/v1/scorecards/prone-hp/versions/3/roll-back/"
+    (handover,) = api("administrator").get(address).json()["handovers"]
+    assert "PRONE will raise the flags, in place of PRONE-HP" in handover["text"]
+
+    roll_back("prone-hp")
+
+    (flag,) = flags(doctor)
+    assert (leader(doctor), flag["card"], listed("leads")[0]["leads"]) == ("prone",) * 3

@@ -133,3 +133,17 @@ def test_a_new_card_is_hidden_until_it_starts_and_then_runs_in_shadow(ann, bob, 
     assert "Approved" in pages("auditor").get("/scorecards/own/").text
     step(ann, draft, "start")
     assert "In shadow of PRONE" in text_of(officer.get("/scorecards/own/"))
+
+
+def test_starting_a_version_warns_of_a_scheduled_one_that_will_replace_it(ann, bob, forewarn):
+    later, sooner = approved(ann, bob), approved(ann, bob)
+    step(ann, later, "schedule", on=timezone.localdate() + timedelta(days=3))
+
+    def warning(draft):
+        return ann.get(f"/api/v1/drafts/{draft.pk}/").json()["review"]["warning"]
+
+    assert "PRONE version 2 will still start on" in warning(sooner)
+    assert not warning(later)
+    step(ann, sooner, "start")
+    ran = forewarn("card", "rollback", "prone", "--reason", "Too soon.")
+    assert "PRONE version 2 will still start on" in ran.out

@@ -54,7 +54,7 @@ class Command(ForewarnCommand):
         card = read_card(file.read_bytes())
         if activate:
             handovers = selectors.effect_of(card).handovers
-            self._finish(str(approval.impose(card=card, reason=reason)), handovers)
+            self._finish(card.slug, str(approval.impose(card=card, reason=reason)), handovers)
         else:
             draft = drafts.import_card(actor=OPERATOR, card=card, note=reason)
             self.stdout.write(f"{draft} is at {draft.get_absolute_url()}. No score has changed.")
@@ -63,15 +63,17 @@ class Command(ForewarnCommand):
         version = _version(slug, None)
         handovers = selectors.rollback_from(version).effect.handovers
         activation = approval.roll_back(actor=OPERATOR, version=version, reason=reason)
-        self._finish(str(activation.version), handovers)
+        self._finish(slug, str(activation.version), handovers)
 
-    def _finish(self, version: str, handovers: list[Handover]) -> None:
+    def _finish(self, slug: str, version: str, handovers: list[Handover]) -> None:
         self.note(f"{version} is active. Rescoring…")
         rescore_all_pending()
         seal()
         self.stdout.write(f"{version} is active, and every score and flag is up to date.")
         for handover in handovers:
             self.stdout.write(handover.text)
+        if scheduled := selectors.scheduled_for(slug):
+            self.stdout.write(selectors.still_to_start(scheduled))
 
 
 def _version(slug: str, number: int | None) -> Version:
