@@ -62,10 +62,12 @@ def change_draft(
 
 
 @transaction.atomic
-def clone(*, actor: Actor, version: Version, note: str = "") -> Proposal:
+def clone(
+    *, actor: Actor, version: Version, note: str = "", edited: Card | None = None
+) -> Proposal:
     """It claims only what its card holds today, so that an edit takes no lead back by accident."""
     leads = claims_held(version.card.slug, Version.objects.active())
-    return _start_once(actor, version.card.but(leads=leads), version, note)
+    return _start_once(actor, (edited or version.card).but(leads=leads), version, note)
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from correspondence.sheet import long_date
 from governance import approval
 from governance.calibration import percentiles
 from governance.calibration.percentiles import Finding
-from governance.drafts import start_draft
+from governance.drafts import clone
 from governance.models import Proposal
 from scoring.models import Version
 
@@ -37,7 +37,7 @@ def calibrate(
         found = percentiles.with_cutoffs(card)
     heading = f"Calibrated on {long_date(timezone.localdate())}. {found.method}"
     note = "\n".join([heading, *map(str, found.findings)])
-    proposal = start_draft(actor=actor, card=found.card, based_on=version, note=note)
+    proposal = clone(actor=actor, version=version, note=note, edited=found.card)
     return Calibration(proposal, found.findings)
 
 

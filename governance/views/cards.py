@@ -8,6 +8,7 @@ from core.errors import Conflict
 from core.forms import attempt
 from core.permissions import Can, actor_of, allow
 from governance import approval, selectors
+from governance.calibration.percentiles import can_calibrate
 from governance.difference import difference
 from governance.forms import PairForm, ReasonForm
 from governance.history import card_history
@@ -48,6 +49,7 @@ def scorecard(request: HttpRequest, slug: str, number: int | None = None) -> Htt
             "leads": leads(Version.objects.active()),
             "rescored": selectors.percent_rescored(version.card.subject),
             "can_roll_back": manages and selectors.can_roll_back(version),
+            "can_calibrate": manages and can_calibrate(version.card),
         }
     return render(request, "governance/scorecard.html", context)
 

@@ -4,7 +4,9 @@ from audit.models import Event, Verb
 from governance.models import Proposal
 from scoring.models import Pending, Version
 from tests.config.support import text_of
+from tests.governance.steps import impose
 from tests.helpers import days_ago, episode
+from tests.scoring.support import document
 
 STAY = "episode_id,patient_id,age,admitted,discharged,imaging_cost,laboratory_cost,nursing_hours"
 PERSON = "registration_number,name,profession,specialty,sex,birth_date,location,registered_to"
@@ -93,3 +95,18 @@ def test_prone_hp_takes_each_professions_90th_percentile(load, api, pages):
 
     pages("administrator").post("/scorecards/prone-hp/calibrate/", {"include": "physiotherapist"})
     assert thresholds() == {"doctor": 15, "dentist": 30, "physiotherapist": 5}
+
+
+def test_calibrating_takes_back_no_lead_and_a_second_click_makes_no_second_draft(load, api):
+    load("practitioners", PERSON, [f"R{n},A Name,dentist,,male,1980,remote," for n in range(100)])
+    for slug in ["prone-hp", "prone"]:
+        impose(document(slug) | {"leads": ["doctor"]})
+    client = api("administrator")
+    first, second = (client.post("/api/v1/scorecards/prone-hp/calibrate/").json() for _ in "12")
+    assert client.get(f"/api/v1/drafts/{first['draft']}/").json()["review"]["handovers"] == []
+    assert first == second
+
+
+def test_any_card_with_cutoffs_offers_calibration(pages):
+    impose(document("pca") | {"slug": "own"})
+    assert "/scorecards/own/calibrate/" in pages("administrator").get("/scorecards/own/").text
