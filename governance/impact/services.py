@@ -1,6 +1,7 @@
 """What the pages and the API ask of a preview."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +55,7 @@ class Mover(NamedTuple):
 class Movers(NamedTuple):
     subjects: QuerySet[Any]
     ranks: Mapping[int, tuple[int, int]]
+    at: datetime
 
     def among(self, subjects: list[Subject]) -> list[Mover]:
         return [Mover(each, *(BY_RANK[n] for n in self.ranks[each.pk])) for each in subjects]
@@ -70,4 +72,5 @@ def movers(actor: Actor, proposal: Proposal, tried: Card) -> Movers:
     moves = (before != after) & ~np.isin(roll.ids, list(hidden))
     rows = zip(*(column[moves].tolist() for column in (roll.ids, before, after)), strict=True)
     ranks = {pk: (was, becomes) for pk, was, becomes in rows}
-    return Movers(table.model.objects.visible_to(actor).filter(pk__among=list(ranks)), ranks)
+    subjects = table.model.objects.visible_to(actor).filter(pk__among=list(ranks))
+    return Movers(subjects, ranks, roll.at)

@@ -50,6 +50,7 @@ class Summary:
 class Roll:
     """The place of each subject who could have a tier, for naming those who move."""
 
+    at: datetime
     ids: Integers
     places: Facts
 
@@ -89,7 +90,7 @@ class Survey:
 
     def roll(self) -> Roll:
         places = Facts({name: Column.of(cells) for name, cells in self._places.items()})
-        return Roll(np.array(self._ids, np.int64), places)
+        return Roll(self._at, np.array(self._ids, np.int64), places)
 
     def _in_play(self) -> set[int]:
         """Nobody else has a tier, a flag or an intervention for a version to change."""

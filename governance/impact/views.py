@@ -110,5 +110,5 @@ def movers(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(reverse("impact", args=[pk]))
     found = services.movers(actor_of(request), proposal, card)
     page = page_of(found.subjects, request)
-    context = {"proposal": proposal, "page": page, "movers": found.among(page.rows)}
+    context = {"proposal": proposal, "page": page, "movers": found.among(page.rows), "at": found.at}
     return render(request, f"{TEMPLATES}/movers.html", context)

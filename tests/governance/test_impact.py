@@ -232,3 +232,12 @@ def test_a_card_in_shadow_says_so_and_a_started_draft_has_no_preview(api, pages)
     start_as_operator(shadow)
     assert "nothing left to preview" in text_of(browser.get(page))
     assert api("administrator").get(f"/api/v1{page}").status_code == 409
+
+
+def test_the_list_of_who_moves_says_when_it_was_counted(pages):
+    auditor, proposal = pages("auditor"), draft()
+    stood = [
+        re.findall(r"as they stood on ([^.]+)", auditor.get(f"/drafts/{proposal.pk}/{page}/").text)
+        for page in ["impact", "impact/movers"]
+    ]
+    assert stood[0] == stood[1] != []
