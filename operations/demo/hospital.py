@@ -18,6 +18,7 @@ from operations.demo.deciding import FOLLOWED_UP, decide, work_the_follow_ups
 from operations.demo.diary import Story
 from operations.demo.feeds import KNOWN_AT_DISCHARGE, Feeds
 from operations.demo.office import Office
+from operations.demo.rules import calibrate_pca
 from operations.simulator.episodes import WARDS
 
 WEEK = 5
@@ -42,6 +43,8 @@ class Hospital:
         imported, since = [row["episode_id"] for row in self.feeds.episodes], date.min
         while (today := timezone.localdate()) < self.office.diary.ago(0):
             self._import(since)
+            if since == date.min:
+                calibrate_pca(self.office)
             yield 1
             work_the_follow_ups(self.office, imported)
             since = today

@@ -16,10 +16,10 @@ AGENCY = {
     "address": "1 Example Street\nPort Averil",
     "holiday_region": "AU-VIC",
 }
-SECOND_SUPERVISOR = "supervisor2"
+SECOND_SUPERVISOR, SECOND_ADMINISTRATOR = "supervisor2", "administrator2"
 LOGINS = {role.value: role for role in Role} | {
     SECOND_SUPERVISOR: Role.SUPERVISOR,
-    "administrator2": Role.ADMINISTRATOR,
+    SECOND_ADMINISTRATOR: Role.ADMINISTRATOR,
 }
 
 
@@ -37,6 +37,7 @@ class Office:
         staff = User.objects.in_bulk(field_name="username")
         self.officer, self.coordinator = staff[Role.OFFICER], staff[Role.COORDINATOR]
         self.administrator = staff[Role.ADMINISTRATOR]
+        self.second_administrator = staff[SECOND_ADMINISTRATOR]
         self.supervisor, self.second_supervisor = staff[Role.SUPERVISOR], staff[SECOND_SUPERVISOR]
 
     @property

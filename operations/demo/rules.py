@@ -1,10 +1,23 @@
-"""A change to the rules, which waits for the second administrator."""
+"""Changes to the rules: one that is in force, and one that waits for the second administrator."""
 
 from governance import approval, drafts
+from governance.calibration.services import calibrate
 from operations.demo.office import Office
 from scoring.models import Version
 
 REASON = "The board asked that a doctor's sex play no part in who is flagged."
+
+
+def calibrate_pca(office: Office) -> None:
+    author, approver = office.administrator, office.second_administrator
+    pca = Version.objects.active().get(scorecard__slug="pca")
+    draft = calibrate(actor=author, version=pca).proposal
+    pk = draft.pk
+    draft = approval.submit(
+        actor=author, proposal_id=pk, revision=draft.revision, reason=draft.note
+    )
+    draft = approval.approve(actor=approver, proposal_id=pk, revision=draft.revision)
+    approval.start(actor=approver, proposal_id=pk, revision=draft.revision)
 
 
 def propose_prone_without_sex(office: Office) -> None:
