@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import ClassVar, Self
 
 from django.db import models
-from django.db.models import F, Max, Q
+from django.db.models import F, Max, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from complaints.models import Complaint
@@ -77,7 +77,10 @@ class VersionQuerySet(models.QuerySet["Version"]):
     def active(self) -> Self:
         """For each card, the version that was activated last."""
         active = self.filter(activations__isnull=False, activations__replaced_by=None)
-        return active.annotate(activation_id=F("activations")).order_by("scorecard_id")
+        first = Activation.objects.filter(version=OuterRef("pk")).order_by("pk").values("pk")[:1]
+        return active.annotate(
+            activation_id=F("activations"), first_activation_id=Subquery(first)
+        ).order_by("scorecard_id")
 
 
 class Version(models.Model):
@@ -87,7 +90,9 @@ class Version(models.Model):
 
     objects = VersionQuerySet.as_manager()
 
-    activation_id: int  # on those that come from `active`
+    # On those that come from `active`. They differ once a rollback has restored the version.
+    activation_id: int
+    first_activation_id: int
 
     class Meta:
         constraints = [models.UniqueConstraint(name="version_once", fields=["scorecard", "number"])]
@@ -111,10 +116,14 @@ class Version(models.Model):
         return label(self.counterfactuals(pattern))
 
 
+def in_order_of_start(in_force: Iterable[Version]) -> list[Card]:
+    """A restored version keeps its old place, so that a rollback makes no new claim to lead."""
+    return [each.card for each in sorted(in_force, key=lambda each: each.first_activation_id)]
+
+
 def leader(kind: Kind, profession: str | None, in_force: Iterable[Version]) -> str:
-    """The slug of the card that leads, among versions that have their `activation_id`."""
-    in_order = sorted(in_force, key=lambda version: version.activation_id)
-    return leading_card(kind, profession, [version.card for version in in_order])
+    """The slug of the card that leads, among versions that have their `first_activation_id`."""
+    return leading_card(kind, profession, in_order_of_start(in_force))
 
 
 class Activation(models.Model):
