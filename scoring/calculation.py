@@ -116,7 +116,8 @@ def calculate(
     timeline = records.timeline(np.datetime64(on) if days is None else days)
     versions = versions or active_versions(kind)
     names = {name for version in versions for name in version.card.facts}
-    names |= {"profession"} & timeline.FACTS.keys()  # which says who leads, whatever the cards ask
+    # Whatever the cards ask, these say which card leads and who a practitioner's peers are.
+    names |= {"profession", "specialty"} & timeline.FACTS.keys()
     patterns, pattern_of = timeline.facts(names).patterns()
     scores = {version: score(version.card, patterns) for version in versions}
     return Calculation(kind, ids, on, timeline, patterns, pattern_of, scores, records.merged_into)

@@ -15,6 +15,8 @@ from scoring.engine.points import score
 
 # Any other fact that can be missing has the name of the field that it is read from.
 FIELD_OF_FACT = {"diagnosis_count": "diagnoses"}
+# Past this many combinations, as with a finely graded local card, only extremes are tried.
+MOST_TRIALS = 50_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ def decisive_inputs(card: Card, values: Mapping[str, Any]) -> list[Missing]:
     trials = _trials(card, values)
     if not trials:
         return []
+    if math.prod(map(len, trials.values())) > MOST_TRIALS:
+        trials = {field: _extremes(card, values, each) for field, each in trials.items()}
     sizes = [len(each) for each in trials.values()]
     # Choice 0 leaves an input missing. The rows are every combination, then each input alone.
     together = np.indices(sizes).reshape(len(sizes), -1) + 1
@@ -78,6 +82,17 @@ def _trials(card: Card, values: Mapping[str, Any]) -> dict[str, list[dict[str, A
         field: [dict(zip(facts, each, strict=True)) for each in product(*facts.values())]
         for field, facts in fields.items()
     }
+
+
+def _extremes(
+    card: Card, values: Mapping[str, Any], trials: list[dict[str, Any]]
+) -> list[dict[str, Any]]:
+    """Of one input's values, those that give the fewest points and the most."""
+    rows = [{**values, **trial} for trial in trials]
+    places = np.arange(len(rows))
+    scores = score(card, Facts({n: Column(places, [r.get(n) for r in rows]) for n in card.facts}))
+    middles = scores.low + scores.high
+    return [trials[middles.argmin()], trials[middles.argmax()]]
 
 
 def _tests(card: Card) -> dict[str, list[Test]]:

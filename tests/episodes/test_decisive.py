@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from interventions.wards.decisive import decisive_inputs, unset_cutoffs
+from scoring.engine.card import Card
 from scoring.engine.receipt import receipt
 from tests.episodes.support import pca
+from tests.scoring.support import document
 
 pytestmark = pytest.mark.django_db
 
@@ -78,3 +80,20 @@ def test_an_input_is_asked_for_exactly_when_the_tier_can_turn_on_it(stay, missin
     for each in found:
         tiers = {receipt(card, known | level).tier for level in LEVELS[each.field]}
         assert each.alone == ("follow_up" in tiers)
+
+
+def test_a_finely_graded_card_is_not_tried_in_every_combination():
+    def graded(name):
+        levels = [
+            {"label": str(n), "points": n, "provenance": "local", "when": {name: span}}
+            for n in range(12)
+            for span in [{"at_least": n or None, "below": n + 1 if n < 11 else None}]
+        ]
+        return {"name": name, "levels": levels}
+
+    names = [name for name in LEVELS if name.startswith(("creat", "leuco")) or name in CUTOFFS]
+    edited = document("pca") | {"factors": [graded(name) for name in [*names, "diagnosis_count"]]}
+    found = decisive_inputs(Card.model_validate(edited), {"admitted": "yes", "age": 18})
+    assert {each.field: each.adds_up_to for each in found} == dict.fromkeys(
+        [*names, "diagnoses"], 11
+    )
