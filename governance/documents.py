@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from pydantic import ValidationError
 
@@ -22,7 +22,12 @@ def read_card(source: object) -> Card:
         content = text.encode() if isinstance(text, str) else text
         if len(content) > LARGEST_FILE:
             raise Refused(f"The document is larger than the limit of {LARGEST_FILE:,} bytes.")
-        document = json.loads(content.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
+        document = json.loads(
+            content.decode("utf-8-sig"),
+            object_pairs_hook=_without_repeats,
+            parse_float=_number,
+            parse_constant=_not_a_number,
+        )
         if not isinstance(document, dict):
             raise Refused("The document must be one JSON object, which describes one card.")
         return Card.model_validate_json(json.dumps(document), strict=True)
@@ -30,6 +35,8 @@ def read_card(source: object) -> Card:
         raise Refused("\n".join(_explained(error, document))) from None
     except json.JSONDecodeError as error:
         place = f"Line {error.lineno}, column {error.colno}"
+        if error.doc.startswith(("//", "/*", "#"), error.pos):
+            raise Refused(f'{place}: JSON has no comments. Put the text in "notes".') from None
         raise Refused(f"{place}: this is not JSON ({error.msg}).") from None
     except UnicodeError:
         raise Refused("The document is not text in UTF-8.") from None
@@ -37,6 +44,16 @@ def read_card(source: object) -> Card:
         raise Refused("The document is nested too deeply.") from None
     except (TypeError, ValueError):
         raise Refused("The document holds a value that no card can have.") from None
+
+
+def _number(text: str) -> float:
+    """JSON Schema counts 7.0 as an integer."""
+    value = float(text)
+    return int(value) if value.is_integer() else value
+
+
+def _not_a_number(text: str) -> NoReturn:
+    raise Refused(f"{text} is not a number that JSON allows. Give a figure in its place.")
 
 
 def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:

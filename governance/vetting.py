@@ -27,13 +27,13 @@ def attributed(card: Card) -> Card:
     paper = cards.published(card.slug) if card.slug in cards.SLUGS else None
     card = card.but(factors=list(_factors(card, paper)))
     faithful = paper is not None and _follows(card, paper)
-    # The paper's figures are about its own points and its own outcome.
-    study = paper if paper and faithful and card.outcome == paper.outcome else None
+    study = paper if faithful else None
     return card.but(
         origin=Origin.PUBLISHED if faithful else Origin.ADAPTED if paper else Origin.LOCAL,
         risk_bands=_risk_bands(card, study),
         thresholds=[_threshold(card, each, study) for each in card.thresholds],
         predictive_values=_predictive_values(card, study) if study else {},
+        population=study.population if study else card.population,
         **({"citation": paper.citation, "doi": paper.doi} if paper else {}),
     )
 
@@ -83,7 +83,7 @@ def _provenance(card: Card, factor: Factor, level: Level, original: Level | None
 
 
 def _follows(card: Card, paper: Card) -> bool:
-    """Whether it gives the paper's points, to nobody whom the published card leaves out."""
+    """Whether it gives the paper's points, for its outcome, to nobody whom it leaves out."""
     if scale := cards.SCALES.get(card.slug):
         least, most = reach(card.factors)
         if not least <= scale.maximum <= most:
@@ -93,6 +93,7 @@ def _follows(card: Card, paper: Card) -> bool:
         and all(c.provenance is not Provenance.LOCAL for f in card.factors for c in f.levels)
         and {*card.professions} <= {*paper.professions}
         and _scope(card) == _scope(paper)
+        and paper.outcome in {None, card.outcome}
     )
 
 
@@ -109,6 +110,7 @@ def _layout(card: Card) -> Counter[Hashable]:
 
 
 def _risk_bands(card: Card, study: Card | None) -> Sequence[RiskBand]:
+    """The paper's fill every gap, or a receipt would say that the study gives no risk there."""
     theirs = study.risk_bands if study else ()
     printed = [band for slug in cards.SLUGS for band in cards.published(slug).risk_bands]
     kept = [
@@ -116,7 +118,12 @@ def _risk_bands(card: Card, study: Card | None) -> Sequence[RiskBand]:
         for band in card.risk_bands
         if band in theirs or band not in printed
     ]
-    return kept or theirs
+    missing = [band for band in theirs if not any(_overlap(band, other) for other in kept)]
+    return sorted([*kept, *missing], key=lambda band: band.scores)
+
+
+def _overlap(band: RiskBand, other: RiskBand) -> bool:
+    return band.scores[0] <= other.scores[1] and other.scores[0] <= band.scores[1]
 
 
 def _threshold(card: Card, threshold: Threshold, study: Card | None) -> Threshold:

@@ -1,5 +1,6 @@
 """A scorecard's document. It is only data: it names registered facts, and nothing in it is run."""
 
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
@@ -16,6 +17,8 @@ from scoring.engine.timeline import Timeline
 
 Percent = Annotated[float, Field(ge=0, le=100)]
 N = TypeVar("N", int, float)
+
+_ALWAYS_KNOWN = re.compile(r"profession|complaints|(complaints|issues|primary_issues)_\d+y")
 
 
 def _bounds(figure: N | tuple[N, N]) -> tuple[N, N]:
@@ -183,6 +186,11 @@ class Card(Part):
         """Those to which it applies. A card for episodes has none."""
         named = self.applies_when.get("profession", tuple(PROFESSIONS))
         return named if self.subject is Kind.PRACTITIONER and isinstance(named, tuple) else ()
+
+    @property
+    def uncertain_scope(self) -> list[str]:
+        """The facts in `applies_when` that a record can lack. The card then applies."""
+        return [name for name in self.applies_when if not _ALWAYS_KNOWN.fullmatch(name)]
 
     @property
     def cutoff_facts(self) -> list[str]:

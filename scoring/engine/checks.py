@@ -2,15 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 import numpy as np
 
-from practitioners.vocabulary import PROFESSIONS
+from practitioners.vocabulary import DOCTOR, PROFESSIONS
 from scoring.engine import limits, tiers
 from scoring.engine.card import Card, Factor
-from scoring.engine.conditions import YES, AboveCutoff, Between, Includes, Test, ask, expand
+from scoring.engine.conditions import (
+    YES,
+    AboveCutoff,
+    Between,
+    Includes,
+    Test,
+    ask,
+    expand,
+    implies,
+)
 from scoring.engine.probing import Probe, highest_scores
 from scoring.engine.timeline import Fact, Shape
 
@@ -31,7 +40,15 @@ _SHAPE_TESTED_BY = {
 
 def problems(card: Card) -> list[str]:
     """Each one names its place in the card. A stage relies on those before it having passed."""
-    for stage in (limits.size_problems, _naming, _tests, _factors, _references, _thresholds):
+    for stage in (
+        limits.size_problems,
+        _naming,
+        _tests,
+        _scope,
+        _factors,
+        _references,
+        _thresholds,
+    ):
         if found := list(islice(stage(card), MOST_PROBLEMS)):
             return found
     return []
@@ -68,6 +85,17 @@ def _tests(card: Card) -> Iterator[str]:
                 yield f"{place}: no value of {_short(name)} is in this range."
 
 
+def _scope(card: Card) -> Iterator[str]:
+    """A card applies where a fact is missing, and some facts are missing for whole groups."""
+    scope = card.applies_when
+    for name in card.timeline.SCORED_WHEN.keys() & scope.keys():
+        yield f"applies_when: it cannot test {name}, because nobody else is ever scored."
+    if "specialty" in scope and not implies(scope, {"profession": (DOCTOR,)}):
+        yield "applies_when: only a doctor has a specialty, so limit the profession to doctor too."
+    if "gap_months" in scope and not implies(scope, {"complaints": Between(at_least=2)}):
+        yield "applies_when: a gap needs two complaints, so limit complaints to 2 or more too."
+
+
 def _test_problems(name: str, fact: Fact | None, test: Test) -> Iterator[str]:
     if fact is None:
         yield f"{name} is not a registered fact."
@@ -84,6 +112,12 @@ def _test_problems(name: str, fact: Fact | None, test: Test) -> Iterator[str]:
         for code in codes:
             if not (code in fact.choices if fact.choices else _is_clinical(code)):
                 yield f"{_short(code)} is not a value of {name}."
+        if fact.choices:
+            yield from _repeats(codes)
+
+
+def _repeats(values: Iterable[str]) -> Iterator[str]:
+    return (f"{_short(value)} is given twice." for value, n in Counter(values).items() if n > 1)
 
 
 def _is_clinical(code: str) -> bool:
@@ -100,6 +134,9 @@ def _short(typed: str) -> str:
 
 
 def _factors(card: Card) -> Iterator[str]:
+    # A blank takes the range of a factor's levels, so they must cover all that it could be.
+    certain = {n: test for n, test in card.applies_when.items() if n not in card.uncertain_scope}
+    card = card.but(applies_when=certain)
     for factor in card.factors:
         found = list(_level_problems(factor)) or [
             *(_hidden_levels(factor) if factor.looks_for_codes else _coverage(card, factor)),
@@ -126,13 +163,17 @@ def _level_problems(factor: Factor) -> Iterator[str]:
 def _hidden_levels(factor: Factor) -> Iterator[str]:
     """The first level that is found counts, so it can hide a later one."""
     taken: dict[str, tuple[str, ...]] = {}
-    for level in factor.levels:
-        for name, test in level.when.items():
-            if isinstance(test, Includes):
-                if all(prefix.startswith(taken.get(name, ())) for prefix in test.prefixes):
-                    yield f"levels overlap, as earlier ones take every code of “{level.label}”."
-                if len(level.when) == 1:
-                    taken[name] = (*taken.get(name, ()), *test.prefixes)
+    for place, level in enumerate(factor.levels):
+        searches = {n: t.prefixes for n, t in level.when.items() if isinstance(t, Includes)}
+        if any(
+            all(prefix.startswith(taken.get(name, ())) for prefix in prefixes)
+            for name, prefixes in searches.items()
+        ):
+            yield f"levels overlap, as earlier ones take every code of “{level.label}”."
+        elif any(implies(level.when, earlier.when) for earlier in factor.levels[:place]):
+            yield f"levels overlap, as an earlier one takes everyone in “{level.label}”."
+        if len(level.when) == 1:
+            taken |= {name: (*taken.get(name, ()), *more) for name, more in searches.items()}
 
 
 def _coverage(card: Card, factor: Factor) -> Iterator[str]:
@@ -159,6 +200,7 @@ def _references(card: Card) -> Iterator[str]:
             yield f"Cut-offs: that for {name} must be from 0 to {limits.NUMBER:,}."
     for name in card.predictive_values.keys() - PROFESSIONS.keys():
         yield f"Predictive values: {_short(name)} is not a profession."
+    yield from (f"leads: {problem}" for problem in _repeats(card.leads))
     for name in card.leads:
         if name not in card.professions:
             yield f"leads: the card does not apply to {_short(name)}, so it cannot lead there."

@@ -1,5 +1,6 @@
 """The tests that a card may put to a fact. Each answers yes, no, or unknown."""
 
+import math
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -90,6 +91,24 @@ def meaning(when: When) -> Hashable:
                 return frozenset(test)
 
     return frozenset((name, of(test)) for name, test in when.items())
+
+
+def implies(when: When, other: When) -> bool:
+    """Whether all who meet the first condition meet the other."""
+
+    def narrower(test: Test | None, wider: Test) -> bool:
+        match test, wider:
+            case Between() as span, Between() as outer:
+                ends_inside = (span.below or math.inf) <= (outer.below or math.inf)
+                return outer.holds(span.at_least or 0) and ends_inside
+            case Includes() as codes, Includes() as sought:
+                return all(prefix.startswith(sought.prefixes) for prefix in codes.prefixes)
+            case tuple() as values, tuple() as allowed:
+                return {*values} <= {*allowed}
+            case _:
+                return test == wider
+
+    return all(narrower(when.get(name), test) for name, test in other.items())
 
 
 def ask(when: When, facts: Facts, cutoffs: Cutoffs) -> Answers:

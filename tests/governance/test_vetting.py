@@ -101,3 +101,112 @@ def _any(chance, fact):
         return chance.choice([0, 1, 2.5, 60, 1e6])
     value = chance.choice(list(fact.choices or ["I50", "E43", "L01"]))
     return [value] if fact.shape is Shape.CODES else value
+
+
+def level(points=1, **when):
+    return {"label": "A level", "points": points, "provenance": "local", "when": when}
+
+
+def own(*levels, subject="practitioner", **scope):
+    texts = dict.fromkeys(["slug", "name", "summary", "citation"], "own")
+    factors = [{"name": "Own", "levels": levels}]
+    return texts | {"subject": subject, "applies_when": scope, "factors": factors}
+
+
+ANYONE = level(age={"at_least": 0})
+HEART = {"diagnoses": {"includes": ["I50"]}}
+OLD, OLDER = {"age": {"at_least": 60}}, {"age": {"at_least": 80}}
+
+
+@pytest.mark.parametrize(
+    ("card", "named"),
+    [
+        # Each of these would give a blank the points of the one level, as if it were known.
+        (own(level(sex=["male"]), sex=["male"]), "no level covers sex female"),
+        (own(level(**OLD), **OLD), "no level covers age 0"),
+        # A nurse has no specialty and a first complaint no gap, so these would score them.
+        (own(ANYONE, specialty=["psychiatry"]), "only a doctor has a specialty"),
+        (own(ANYONE, gap_months={"below": 6}), "a gap needs two complaints"),
+        (own(ANYONE, registered=["no"]), "cannot test registered"),
+        (own(ANYONE, profession=["doctor"] * 18), "doctor is given twice"),
+        (own(level(**HEART, **OLD), level(**HEART, **OLDER), subject="episode"), "overlap"),
+        (own(level(**OLD), level(**HEART, **OLD), subject="episode"), "overlap"),
+    ],
+)
+def test_a_card_that_would_not_score_as_it_reads_is_refused(card, named):
+    assert named in "".join(problems(read_card(card)))
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        own(level(complaints={"at_least": 2}), complaints={"at_least": 2}, gap_months={"below": 6}),
+        own(level(profession=["doctor"]), profession=["doctor"], specialty=["psychiatry"]),
+        own(level(**HEART, **OLDER), level(**HEART, **OLD), level(**HEART), subject="episode"),
+    ],
+)
+def test_its_sound_neighbour_is_accepted(card):
+    assert problems(read_card(card)) == []
+
+
+def factors(count, levels):
+    return {"factors": [{"name": f"F{n}", "levels": levels} for n in range(count)]}
+
+
+def windows(*years):
+    return {f"complaints_{n}y": {"at_least": 0} for n in years}
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        (factors(41, [ANYONE]), "41 factors"),
+        (factors(1, [ANYONE] * 61), "F0: 61 levels"),
+        (factors(7, [ANYONE] * 43), "301 levels in all"),
+        (factors(1, [level(**windows(1, 2, 3))]), "F0, level 1: 3 facts"),
+        (factors(1, [level(**windows(n)) for n in range(1, 6)]), "F0: 5 facts"),
+        ({"applies_when": windows(1, 2, 3, 4, 5)}, "applies_when: 5 facts"),
+        (factors(21, [level(diagnoses={"includes": ["C00-C99"]})]), "2,100 codes"),
+        (factors(1, [level(1001, **OLD)]), "from 0 to 1,000"),
+        ({"thresholds": [REVIEW] * 81}, "81 thresholds"),
+        ({"risk_bands": [{"scores": [0, 1], "percent": 1}] * 41}, "41 bands"),
+        ({"notes": ["A note."] * 21}, "21 notes"),
+        ({"summary": "x" * 100_000}, "bytes, and the limit is 100,000"),
+        (
+            factors(1, [level(**{n: {"below": e}}) for n in windows(1, 3, 4, 5) for e in range(9)]),
+            "6,561 cases apart",
+        ),
+    ],
+)
+def test_a_card_past_a_stated_size_is_refused(changes, named):
+    assert named in problems(read_card(own(ANYONE) | changes))[0]
+
+
+def test_whole_points_may_be_written_with_a_decimal_point():
+    assert read_card(edited("prone", f"{MALE}/points", 2.0)) == cards.published("prone")
+    with pytest.raises(Refused, match="Sex, level 2, points"):
+        read_card(edited("prone", f"{MALE}/points", 2.5))
+
+
+@pytest.mark.parametrize(
+    ("source", "named"),
+    [
+        (edited("prone", f"{MALE}/points", float("nan")), "NaN is not a number"),
+        ('{\n  // Ours\n  "slug": "own"}', "Line 2, column 3: JSON has no comments"),
+        ("# Ours\n{}", "Line 1, column 1: JSON has no comments"),
+    ],
+    ids=range(3),
+)
+def test_what_json_lacks_is_named(source, named):
+    with pytest.raises(Refused, match=named):
+        read_card(source)
+
+
+def test_the_papers_risks_come_with_all_its_bands_and_its_population():
+    paper = cards.published("prone")
+    assert attributed(paper.but(risk_bands=paper.risk_bands[1:], population=None)) == paper
+
+
+def test_a_card_with_another_outcome_is_not_the_papers():
+    card = attributed(cards.published("prone").but(outcome="were struck off"))
+    assert (card.origin, card.risk_bands) == ("adapted", ())
