@@ -20,8 +20,15 @@ def condition_in_words(card: Card, when: When) -> str:
     return "; ".join(parts) or "Everyone"
 
 
+def scope_in_words(card: Card) -> str:
+    scope = condition_in_words(card, card.applies_when)
+    if labels := [card.timeline.FACTS[name].label for name in card.uncertain_scope]:
+        return f"{scope}. It also applies where this is not recorded: {_either(labels)}."
+    return scope
+
+
 def professions_in_words(professions: Collection[str]) -> str:
-    if len(professions) == len(PROFESSIONS):
+    if {*professions} == {*PROFESSIONS}:
         return "Every profession"
     return ", ".join(PROFESSIONS.get(each, each) for each in professions)
 
@@ -37,9 +44,14 @@ def _test(fact: Fact, test: Test) -> str:
         case AboveCutoff():
             return "above the cut-off" if test.above_cutoff else "not above the cut-off"
         case Includes():
-            return f"a code in {_either(test.includes)}"
+            found = _named(fact, test.includes)
+            return found if fact.choices else f"a code in {found}"
         case _:
-            return _either([(fact.choices or {}).get(value, value) for value in test])
+            return _named(fact, test)
+
+
+def _named(fact: Fact, values: Sequence[str]) -> str:
+    return _either([(fact.choices or {}).get(value, value) for value in values])
 
 
 def _between(test: Between, unit: str) -> str:

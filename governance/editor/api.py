@@ -11,10 +11,11 @@ from core.api.serializers import FloatField, StrictMixin, valid
 from core.api.views import ScopedView
 from core.errors import Refused
 from core.permissions import Can, actor_of
-from governance.editor.calculator import FactsForm, facts_of, versions_open_to
+from governance.editor.calculator import FactsForm, facts_of
 from governance.editor.completing import Figure, Table, complete_draft
 from governance.editor.controls import OFFERED, title
 from governance.models import Proposal
+from governance.selectors import versions_open_to
 from scoring.api import ReceiptSerializer
 from scoring.engine.card import Card
 from scoring.engine.receipt import receipt

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from django import forms
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.errors import Refused
@@ -13,21 +12,13 @@ from core.permissions import Actor, require
 from core.validators import quoted
 from episodes.models import Episode
 from governance.editor.controls import Number, Ticks, split_codes, title
-from governance.models import reads_proposals
 from scoring.calculation import read_records
 from scoring.engine.card import Card, Kind
 from scoring.engine.timeline import Fact, Shape
-from scoring.models import Version
 from scoring.selectors import score_sheet
 from scoring.subjects import TABLES
 
 NONE = "none"
-
-
-def versions_open_to(actor: Actor) -> QuerySet[Version]:
-    """One that has never been in force is still a proposal."""
-    versions = Version.objects.all()
-    return versions if reads_proposals(actor) else versions.exclude(activations=None)
 
 
 class IssuesField(Ticks):

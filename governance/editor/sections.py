@@ -197,8 +197,9 @@ class TestsFacts(Section):
 class Scope(TestsFacts):
     heading = "Whom it applies to"
     advice = (
-        "A fact left blank limits nobody. Every factor needs a level for everyone to whom the card"
-        " applies, so add levels before you widen it."
+        "A fact left blank limits nobody, and the card still scores someone whose record lacks a"
+        " fact. Every factor needs a level for all whom it scores, so add levels before you widen"
+        " it."
     )
 
     def current_facts(self) -> Iterable[str]:
@@ -257,6 +258,7 @@ class Cutoffs(Section):
     heading = "Cut-offs"
     advice = (
         "A value must be strictly above its cut-off. While one is blank, its factor is a range."
+        " A published card's risks hold only with cut-offs that are set as its notes describe."
     )
 
     @classmethod
@@ -280,7 +282,7 @@ class Risks(RowsSection):
     heading = "Risk bands"
     advice = (
         "A band that you add or change is shown as this agency's own figure. While the points and"
-        " the outcome are the paper's, dropping every band brings the published ones back."
+        " the outcome are the paper's, the published bands fill any scores that yours leave out."
     )
     row_name, most_rows = "band", limits.RISK_BANDS
 

@@ -13,14 +13,16 @@ from core.errors import Conflict, Refused
 from core.forms import attempt
 from core.permissions import Can, actor_of, allow
 from governance.drafts import change_draft, start_draft
-from governance.editor.calculator import FactsForm, SubjectForm, versions_open_to
+from governance.editor.calculator import FactsForm, SubjectForm
+from governance.editor.cautions import cautions
 from governance.editor.completing import DoesNotAddUp, Table, complete_draft
 from governance.editor.controls import fact_choices
 from governance.editor.factors import FactorSection, NewCardForm, with_factors
 from governance.editor.journal_form import JournalForm
 from governance.editor.sections import SECTIONS, Section
-from governance.editor.wording import described, warnings
 from governance.models import Proposal, Stage
+from governance.selectors import versions_open_to
+from governance.wording import scope_in_words
 from scoring import cards
 from scoring.engine.card import Card
 from scoring.engine.receipt import receipt
@@ -67,8 +69,8 @@ def edit_draft(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "proposal": proposal,
         "card": card,
-        "scope": described(card, card.applies_when),
-        "warnings": list(warnings(card)),
+        "scope": scope_in_words(card),
+        "warnings": list(cautions(card)),
         "cutoffs": [(card.timeline.FACTS[n].label, card.cutoffs.get(n)) for n in card.cutoff_facts],
         "facts": fact_choices(card.subject),
         "table": Table(card) if card.slug in cards.SCALES else None,
@@ -196,7 +198,6 @@ def _calculator(request: HttpRequest, card: Card, name: str, back: str) -> HttpR
     context = {
         "card": card,
         "name": name,
-        "scope": described(card, card.applies_when),
         "back": back,
         "form": form,
         "subject_form": subject_form,

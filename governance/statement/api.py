@@ -22,14 +22,15 @@ def _texts(**options: Any) -> serializers.ListField:
 
 
 class StatedLevelSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField(source="label")
-    points = serializers.IntegerField(source="low")
-    points_max = serializers.IntegerField(source="high")
-    provenance = serializers.CharField()
+    name = serializers.CharField(source="level.label")
+    condition = serializers.CharField()
+    points = serializers.IntegerField(source="level.low")
+    points_max = serializers.IntegerField(source="level.high")
+    provenance = serializers.CharField(source="level.provenance")
 
 
 class StatedFactorSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
+    name = serializers.CharField(source="factor.name")
     levels = StatedLevelSerializer(many=True)
 
 
@@ -51,10 +52,11 @@ class StatedCardSerializer(serializers.Serializer[Any]):
     leads = serializers.BooleanField()
     leads_for = _texts(help_text="Professions.")
     never_flagged = _texts(help_text="The professions that it leads for, and gives no tier.")
+    applies_to = serializers.CharField()
     inputs = _texts()
     uses = serializers.DictField(source="traits", child=serializers.BooleanField())
     cutoffs = serializers.DictField(source="card.cutoffs", child=serializers.FloatField())
-    factors = StatedFactorSerializer(source="card.factors", many=True)
+    factors = StatedFactorSerializer(many=True)
     thresholds = StatedThresholdSerializer(many=True, help_text="Those that can raise a flag.")
 
 

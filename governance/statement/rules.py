@@ -2,13 +2,27 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from django.utils import timezone
 
+from governance.wording import condition_in_words, scope_in_words
 from practitioners.vocabulary import PROFESSIONS
-from scoring.engine.card import Card, Kind, Threshold
+from scoring.engine.card import Card, Factor, Kind, Level, Threshold
 from scoring.engine.demographics import TRAITS
 from scoring.models import Activation, Version, leader
+
+
+class StatedLevel(NamedTuple):
+    """A label is free text, so the condition stands beside it."""
+
+    level: Level
+    condition: str
+
+
+class StatedFactor(NamedTuple):
+    factor: Factor
+    levels: list[StatedLevel]
 
 
 @dataclass(frozen=True)
@@ -21,6 +35,18 @@ class InForce:
     @property
     def card(self) -> Card:
         return self.version.card
+
+    @property
+    def applies_to(self) -> str:
+        return scope_in_words(self.card)
+
+    @property
+    def factors(self) -> list[StatedFactor]:
+        card = self.card
+        return [
+            StatedFactor(f, [StatedLevel(v, condition_in_words(card, v.when)) for v in f.levels])
+            for f in card.factors
+        ]
 
     @property
     def inputs(self) -> list[str]:

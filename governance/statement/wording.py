@@ -7,13 +7,12 @@ from django.utils import timezone
 from accounts.models import Agency
 from correspondence.report import Block, Bullets, Column, Facts, Heading, Report, Table, Text
 from correspondence.sheet import long_date
-from governance.statement.rules import InForce
-from governance.wording import ORIGINS, condition_in_words, figure, professions_in_words
+from governance.statement.rules import InForce, StatedFactor
+from governance.wording import ORIGINS, figure, professions_in_words
 from interventions.documents.statement import MEANINGS
 from interventions.planning import FOLLOW_UP_WINDOW
 from practitioners.vocabulary import PROFESSIONS
-from scoring.engine.card import PROVENANCES, Card, Kind, Level
-from scoring.engine.conditions import Includes
+from scoring.engine.card import PROVENANCES, Kind
 from scoring.engine.demographics import TRAITS
 from scoring.engine.practitioners import RECENT_YEARS
 from scoring.engine.receipt import span
@@ -27,8 +26,9 @@ CARD_COLUMNS = [
     Column("Raises flags for", 52),
 ]
 POINT_COLUMNS = [
-    Column("Input", 27),
-    Column("Level", 50),
+    Column("Input", 21),
+    Column("Level", 22),
+    Column("Condition", 34),
     Column("Source", 13),
     Column("Points", 10, numeric=True),
 ]
@@ -53,8 +53,8 @@ DECIDING = [
 ]
 RANGES = (
     "A score is a range where an input is not recorded, or where a scorecard has no exact figure."
-    " Nothing that is missing is guessed. The tier follows the low end, so nobody is flagged on"
-    " what is not known."
+    " Nothing that is missing is guessed. The tier follows the low end, so points that are not"
+    " certain never raise a flag."
 )
 RIGHTS = [
     "A practitioner may ask the agency for a statement of their score. It shows each point, the"
@@ -123,7 +123,7 @@ def _card(rules: InForce) -> Iterator[Block]:
         for name in card.cutoff_facts
     ]
     about = [
-        ("Applies to", condition_in_words(card, card.applies_when)),
+        ("Applies to", rules.applies_to),
         ("Inputs", ", ".join(rules.inputs)),
         *cutoffs,
         ("Source", f"{card.citation.rstrip('.')}. {ORIGINS[card.origin]}"),
@@ -131,14 +131,7 @@ def _card(rules: InForce) -> Iterator[Block]:
     yield Facts([(label, value) for label, value in about if value])
     yield from _tiers(rules)
     yield Heading("Points", minor=True)
-    yield Table(
-        POINT_COLUMNS,
-        [
-            [f.name if n == 0 else "", _level(card, v), v.provenance.title(), span(v.low, v.high)]
-            for f in card.factors
-            for n, v in enumerate(f.levels)
-        ],
-    )
+    yield Table(POINT_COLUMNS, [row for factor in rules.factors for row in _points(factor)])
 
 
 def _tiers(rules: InForce) -> Iterator[Block]:
@@ -169,12 +162,10 @@ def _cutoff(value: float | None) -> str:
     return "Not set, so these points are a range" if value is None else figure(value)
 
 
-def _level(card: Card, level: Level) -> str:
-    """With the codes that it looks for, which its label does not give."""
-    codes = [
-        code
-        for name, test in level.when.items()
-        if isinstance(test, Includes) and not card.timeline.FACTS[name].choices
-        for code in test.includes
-    ]
-    return f"{level.label} ({', '.join(codes)})" if codes else level.label
+def _points(stated: StatedFactor) -> Iterator[list[str]]:
+    name = stated.factor.name
+    if stated.factor.looks_for_codes and len(stated.levels) > 1:
+        name += " (the first level that fits, or else 0)"
+    for n, (level, condition) in enumerate(stated.levels):
+        points = span(level.low, level.high)
+        yield ["" if n else name, level.label, condition, level.provenance.title(), points]

@@ -81,3 +81,22 @@ def test_a_new_card_gains_a_level_that_tests_a_second_fact(pages):
     card = Proposal.objects.get().card
     assert (card.origin, card.maximum) == ("local", 3)
     assert card.factors[0].levels[0].when["diagnoses"].includes == ("I50", "C77-C80")
+
+
+def test_the_editor_says_what_a_change_has_left_behind(pages):
+    client, draft = pages("administrator"), draft_of("prone")
+
+    def saved(part, **changes):
+        address = f"/drafts/{draft.pk}/edit/{part}"
+        typed = sent(client.get(address).context["form"], **changes)
+        return client.post(address, typed, follow=True).text
+
+    assert "The paper&#x27;s outcome is “drew another" in saved("risks/", outcome="were sued")
+    page = saved("factor/?name=Sex", **{"rows-1-points": 5})
+    assert "“Other” gives 0–2, and the other levels now span 0–5." in page
+    assert "Sex: Male</small>" in page
+
+
+def test_saving_sheds_the_anchor_that_adding_a_row_left_in_the_address(pages):
+    address = f"/drafts/{draft_of('prone').pk}/edit/factor/?name=Sex"
+    assert f'method="post" action="{address}"' in pages("administrator").get(address).text

@@ -1,9 +1,11 @@
 from core.permissions import OPERATOR
+from governance.documents import read_card
 from governance.vetting import vet
 from scoring import cards
 from scoring.services import activate_card
 from tests.challenges.support import text_of as text_of_pdf
 from tests.config.support import text_of
+from tests.scoring.support import document
 
 
 def test_the_statement_follows_the_rules_in_force(pages, api):
@@ -40,3 +42,20 @@ def test_the_statement_follows_the_rules_in_force(pages, api):
         assert "The card departs from the paper" in words
         assert "312.5" in words
         assert "may dispute their score" in words
+
+
+def test_the_statement_gives_each_levels_condition_whatever_its_label_says(pages, api):
+    pca = document("pca")
+    young, older = (level["when"]["age"] for level in pca["factors"][0]["levels"][:2])
+    young["below"] = older["at_least"] = 65
+    activate_card(actor=OPERATOR, card=vet(read_card(pca), None))
+
+    page = text_of(pages("officer").get("/scorecards/statement/"))
+    assert "Under 60 Age: under 65" in page
+    assert "Age: 18 or more. It also applies where this is not recorded: Age." in page
+    assert "Liver disease (the first level that fits, or else 0)" in page
+    stated = {
+        c["card"]: c for c in api("officer").get("/api/v1/scoring-statement/").json()["cards"]
+    }
+    assert stated["pca"]["factors"][0]["levels"][0]["condition"] == "Age: under 65"
+    assert "Age: 18 or more" in stated["pca"]["applies_to"]
