@@ -9,9 +9,8 @@ from django.utils.formats import date_format
 from core.errors import Conflict
 from core.permissions import Actor
 from governance.difference import Change, difference
-from governance.editor.calculator import versions_open_to
 from governance.leads import Handover, handovers, handovers_back
-from governance.models import Proposal, Stage
+from governance.models import Proposal, Stage, reads_proposals
 from scoring.engine.card import Card, Kind
 from scoring.models import Activation, Cause, Pending, Version
 from scoring.services import chain_of, way_back
@@ -23,6 +22,12 @@ STATUSES = [Stage.APPROVED.value, Stage.SCHEDULED.value, ACTIVE, RETIRED, Stage.
 
 def active_version(slug: str) -> Version | None:
     return Version.objects.active().filter(scorecard__slug=slug).first()
+
+
+def versions_open_to(actor: Actor) -> QuerySet[Version]:
+    """One that has never been in force is still a proposal."""
+    versions = Version.objects.all()
+    return versions if reads_proposals(actor) else versions.exclude(activations=None)
 
 
 def versions_of(actor: Actor, slug: str) -> QuerySet[Version]:

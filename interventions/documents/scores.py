@@ -58,7 +58,10 @@ def risk_blocks(card: Card, receipt: Receipt) -> Iterator[Block]:
         )
     yield Bullets([*LIMITS, *_limits_of(card, receipt)])
     doi = f", doi:{card.doi}" if card.doi else ""
-    yield Text(" ".join([f"Source: {card.citation}{doi}.", *card.notes]), small=True)
+    if card.origin is Origin.ADAPTED:  # its notes may speak of the paper's points
+        yield Text(f"Adapted by the agency from: {card.citation}{doi}.", small=True)
+    else:
+        yield Text(" ".join([f"Source: {card.citation}{doi}.", *card.notes]), small=True)
 
 
 def _risk(card: Card, receipt: Receipt) -> Iterator[str]:
