@@ -254,7 +254,13 @@ TEMPLATES = [
                 "config.navigation.context",
             ],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "NAME": "rows",
+        "DIRS": [BASE_DIR / "templates" / "rows"],
+        "OPTIONS": {"environment": "core.rows.environment"},
+    },
 ]
 FORM_RENDERER = "django.forms.renderers.Jinja2"  # draws widgets three times as fast
 STATIC_URL = "static/"

@@ -1,7 +1,9 @@
 import re
 from datetime import date
+from functools import lru_cache
 
 from django.core.exceptions import ValidationError
+from django.utils.formats import date_format
 
 from core.validators import quoted
 
@@ -14,3 +16,9 @@ def parse_day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise ValidationError(f"{quoted(text)} is not a day in the calendar.") from None
+
+
+@lru_cache(maxsize=50_000)
+def day(value: date | None) -> str:
+    """As pages show it, for long lists: Django works the format out anew each time."""
+    return date_format(value) if value else ""

@@ -111,12 +111,12 @@ def _complaints(calculation: Calculation, row: int) -> frozenset[int]:
 
 def _open_flags(calculation: Calculation) -> dict[int, Flag]:
     kind = calculation.kind
-    flags = Flag.objects.open().filter((f"{kind}__among", calculation.wanted))
+    flags = Flag.objects.open().filter((f"{kind}__id__among", calculation.wanted))
     return {flag.subject_id: flag for flag in flags}
 
 
 def last_decisions(kind: Kind, ids: list[int]) -> dict[int, Standing]:
-    decisions = Decision.objects.filter((f"flag__{kind}__among", ids)).order_by("id")
+    decisions = Decision.objects.filter((f"flag__{kind}__id__among", ids)).order_by("id")
     found = decisions.annotate(subject_id=F(f"flag__{kind}"))
     return {decision.subject_id: decision.standing for decision in found}
 

@@ -174,7 +174,7 @@ def _complaints(ids: Collection[int], merged_into: dict[int, int]) -> Columns:
     # With the merges already read, no join to the register is needed, which PostgreSQL would scan.
     counted = Respondent.objects.counted().order_by()
     fields = ["complaint", "practitioner", "complaint__received", "issues"]
-    rows = bulk.read(counted.filter(practitioner__among=ids), fields)
+    rows = bulk.read(counted.filter(practitioner__id__among=ids), fields)
     if merged_into:
         duplicates = counted.filter(practitioner__among=list(merged_into)).order_by("practitioner")
         rows = _with_duplicates(rows, bulk.read(duplicates, fields), merged_into)

@@ -29,7 +29,7 @@ class Changes(NamedTuple):
 def changes(calculation: Calculation, pattern_ids: Integers) -> Changes:
     kind = calculation.kind
     listed = Crossing.objects.filter(
-        (f"{kind}__among", calculation.wanted), (f"{kind}__isnull", False)
+        (f"{kind}__id__among", calculation.wanted), (f"{kind}__isnull", False)
     )
     before = {row[0]: row[1:] for row in bulk.read(listed, ["id", kind, *FIELDS])}
     after = set(_rows(calculation, pattern_ids))

@@ -1,13 +1,13 @@
 from collections.abc import Mapping
-from datetime import date
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from django import template
-from django.utils.formats import date_format
-from django.utils.html import escape
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
+
+from core.dates import day
 
 register = template.Library()
 
@@ -19,11 +19,13 @@ def icon(name: str, size: int = 16) -> SafeString:
     return mark_safe(lucide(name, size=size, aria_hidden="true", **{"class": "icon"}))  # noqa: S308
 
 
-@register.filter
-@lru_cache(maxsize=50_000)
-def day(value: date | None) -> str:
-    """The same as `{{ value }}`, for long lists: Django works the format out anew each time."""
-    return escape(date_format(value)) if value else ""
+register.filter(day)
+
+
+@register.simple_tag
+def draw_rows(name: str, /, **values: Any) -> SafeString:
+    """With a Jinja template from `templates/rows`, which escapes as Django's do."""
+    return mark_safe(render_to_string(name, values, using="rows"))  # noqa: S308
 
 
 @register.filter

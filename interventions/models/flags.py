@@ -1,4 +1,5 @@
 import json
+from datetime import date
 from typing import Any, Self
 
 from django.conf import settings
@@ -6,12 +7,12 @@ from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from audit.services import rows_digest
 from complaints.models import Complaint, Respondent
+from core.addresses import address_of
 from core.models import not_blank, one_of
 from core.permissions import Actor, Can
 from core.subqueries import compiled
@@ -184,7 +185,7 @@ class Flag(AboutSubject, Evidence):
         return f"Flag {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("flag", args=[self.pk])
+        return address_of("flag", self.pk)
 
     @property
     def hold_note(self) -> str:
@@ -195,6 +196,10 @@ class Flag(AboutSubject, Evidence):
         """A label, where sex, age or country of training alone makes the tier."""
         # Age is a plain clinical fact about a patient.
         return "" if self.withheld or self.episode_id else self.version.rests_on(self.pattern)
+
+    @property
+    def opened_on(self) -> date:
+        return timezone.localdate(self.opened_at)
 
     @property
     def is_open(self) -> bool:

@@ -20,7 +20,7 @@ NO_CORRECTION = {Cause.TIME, Cause.VERSION, Cause.FULL_RESCORE, Cause.MERGE}
 
 
 def follow_rescore(calculation: Calculation, cause: Cause) -> None:
-    theirs = Intervention.objects.filter((f"{calculation.kind}__among", calculation.wanted))
+    theirs = Intervention.objects.filter((f"{calculation.kind}__id__among", calculation.wanted))
     if calculation.kind is Kind.EPISODE:
         _cancel_for_the_dead(list(theirs.live()))
     elif standing := list(theirs.ever_of_effect()):

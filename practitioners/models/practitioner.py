@@ -13,7 +13,7 @@ from django.db.models.lookups import In
 from django.utils import timezone
 
 from core.addresses import address_of
-from core.dates import parse_day
+from core.dates import day, parse_day
 from core.fields import SEPARATOR, CodeListField, KeyField
 from core.models import Record, Rule, between, in_order, not_before, not_blank, one_of
 from core.permissions import Actor, Can
@@ -197,6 +197,13 @@ class Practitioner(Record):
     @property
     def location_label(self) -> str:
         return vocabulary.LOCATIONS.get(self.location, "")
+
+    @property
+    def registration_in_words(self) -> str:
+        start, end = self.registered_from, self.registered_to
+        if start:
+            return f"{day(start)} to {day(end)}" if end else f"From {day(start)}"
+        return f"Until {day(end)}" if end else "No dates recorded"
 
     @property
     def born(self) -> date | str:

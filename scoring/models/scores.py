@@ -145,7 +145,7 @@ class AboutSubject(models.Model):
 
 class SnapshotQuerySet(models.QuerySet["Snapshot"]):
     def current(self, kind: Kind, ids: Collection[int]) -> Self:
-        history = self.filter((f"{kind}__among", ids), (f"{kind}__isnull", False))
+        history = self.filter((f"{kind}__id__among", ids), (f"{kind}__isnull", False))
         return self.filter(pk__in=history.values(kind).annotate(last=Max("id")).values("last"))
 
     def due(self) -> Self:
