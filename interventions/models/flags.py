@@ -87,7 +87,7 @@ class Evidence(models.Model):
         return "Not scored" if unscored else span(self.score or 0, self.score_max or 0)
 
     @property
-    def published_risk(self) -> str:
+    def risk_in_words(self) -> str:
         band = None if self.score is None else self.version.card.risk_band(self.score)
         return f"{span(band.low, band.high)}%{' (local)' if band.local else ''}" if band else ""
 

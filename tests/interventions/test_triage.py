@@ -153,3 +153,17 @@ def test_only_the_letters_that_were_downloaded_are_recorded_as_posted(supervisor
     assert ok(supervisor.post(f"{url}posted/", today)) == {"posted": 1, "left": 1}
     (done,) = results(supervisor, "interventions/", list="ended")
     assert Course(supervisor, done["id"]).read()["subject"] == good.registration_number
+
+
+def test_typed_text_stays_text_in_lists_messages_and_timelines(supervisor, client):
+    mark = "<img src=x>{{ 7 }}"
+    flagged(name=mark), flagged(name=mark)
+    client.force_login(supervisor.user)
+    flag = Flag.objects.earliest("pk")
+    choice = {"revision": flag.revision, "outcome": "accepted", "reason": mark}
+    shown = [client.post(flag.get_absolute_url(), choice, follow=True)]
+    started = flag.decisions.get().interventions.get().get_absolute_url()
+    lists = ["/practitioners/", "/complaints/all/", "/queues/letter/accept/", "/interventions/"]
+    shown += map(client.get, [*lists, started, f"{started}letter/"])
+    for page in shown:
+        assert ("&lt;img src=x&gt;{{ 7 }}" in page.text, "<img src=x" in page.text) == (True, False)
