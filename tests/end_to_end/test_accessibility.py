@@ -110,7 +110,7 @@ def test_the_warning_to_the_later_of_two_editors_is_accessible(visitor, office):
 def test_the_api_browser_works_within_the_policy(visitor):
     visitor.start_as("olive")
     visitor.open("/api/v1/docs/")  # Swagger UI's markup is not ours to check
-    visitor.page.get_by_text("/api/v1/scorecards/", exact=True).click()
+    visitor.page.get_by_text("/api/v1/audit/", exact=True).click()  # only those in view are drawn
     expect(visitor.page.get_by_role("button", name="Try it out")).to_be_visible()
     assert visitor.faults == []
 

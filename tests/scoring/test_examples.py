@@ -50,6 +50,7 @@ def totals(ran):
 
 
 @needs_reference_data
+@pytest.mark.slow
 def test_chicago(forewarn):
     for kind in ["practitioners", "complaints"]:
         assert forewarn("ingest", kind, REFERENCE_DATA / "chicago" / f"{kind}.csv.gz").ok
