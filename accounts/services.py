@@ -9,7 +9,7 @@ from accounts.models import Agency, User
 from audit import services as audit
 from audit.models import About, Verb
 from core.errors import Conflict, Refused
-from core.permissions import Actor, Can, require
+from core.permissions import OPERATOR, SYSTEM, Actor, Can, require
 from core.saving import save
 from core.validators import quoted
 
@@ -62,3 +62,9 @@ def change_password(*, actor: Actor, username: str, password: str) -> User:
         user.save(update_fields=["password"])
         audit.record(actor, Verb.PASSWORD_CHANGED, About.USER, user.username)
     return user
+
+
+def actor_named(username: str) -> Actor:
+    """Whoever asked for a job, with the rights that they have now that it runs."""
+    trusted = {actor.username: actor for actor in (OPERATOR, SYSTEM)}
+    return trusted.get(username) or User.objects.get(username=username)

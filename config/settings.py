@@ -68,7 +68,9 @@ INSTALLED_APPS = [
     "scoring",
     "interventions",
     "reports",
+    "exchange",
     "governance",
+    "studies",
 ]
 
 MIDDLEWARE = [
