@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from core.permissions import Can, actor_of, allow
+from core.rights import rights_of
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,12 @@ STARTS = [
 
 def context(request: HttpRequest) -> dict[str, Any]:
     signed_in = hasattr(request, "user") and request.user.is_authenticated
-    may = {can for can in Can if signed_in and actor_of(request).can(can)}
+    rights = rights_of(actor_of(request)) if signed_in else None
+    may = rights.permissions if rights else frozenset()
     menu = [item for item in MENU if item.permission in may]
     return {
         "simulated": settings.SIMULATED,
+        "rights": rights,
         "may": {can.name.lower() for can in may},
         "menu": menu,
         # The last that fits, because lodging's address starts with that of the cases.

@@ -16,18 +16,18 @@ api_browser = csp_update({"img-src": ["'self'", "data:"]})(
 urlpatterns = [
     path("", navigation.home, name="home"),
     path("healthz", healthz),
+    # Before the records' own routes, whose keys may hold slashes and would swallow `scores/`.
+    path("", include("scoring.urls")),
+    path("", include("complaints.letters.urls")),
+    path("", include("complaints.urls")),  # early, because routes are tried in turn
     path("", include("accounts.urls")),
     path("", include("governance.impact.urls")),
     path("", include("governance.calibration.urls")),
     path("", include("governance.statement.urls")),  # or `statement` would pass for a card
     path("", include("governance.editor.urls")),
-    # Before the records' own routes, whose keys may hold slashes and would swallow `scores/`.
-    path("", include("scoring.urls")),
     path("", include("governance.urls")),
     path("", include("practitioners.urls")),
     path("", include("correspondence.urls")),
-    path("", include("complaints.letters.urls")),
-    path("", include("complaints.urls")),
     path("", include("episodes.urls")),
     path("", include("interventions.insight.urls")),  # or `may-cross` would pass for a tier
     path("", include("interventions.urls")),

@@ -18,4 +18,6 @@ class Rights:
 
 
 def rights_of(actor: Actor) -> Rights:
+    if isinstance(actor, Rights):
+        return actor
     return Rights(actor.username, frozenset(filter(actor.can, Can)))

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
@@ -20,6 +21,13 @@ def icon(name: str, size: int = 16) -> SafeString:
 
 
 register.filter(day)
+
+
+@register.simple_tag
+@cache
+def address(page: str, *fixed: str) -> str:
+    """`url` for the links that every visit draws. It keeps each answer, so pass it no record."""
+    return reverse(page, args=fixed)
 
 
 @register.simple_tag

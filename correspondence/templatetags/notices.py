@@ -7,5 +7,5 @@ register = template.Library()
 
 
 @register.simple_tag
-def unread_notices(user: Actor) -> str:
-    return Notice.objects.unread_count(user)
+def unread_notices(actor: Actor) -> str:
+    return Notice.objects.unread_count(actor)

@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import time_machine
-from django.template.loader import render_to_string
 from django.utils import timezone
 
 from complaints.tasks import send_digests
@@ -15,7 +14,7 @@ def test_notices_are_one_s_own_and_opening_marks_one_read(pages, api):
     client, other = pages("officer"), api("coordinator")
     assert "You have no notices" in client.get("/notices/").text
     notify(SYSTEM, [client.user] * 100 + [other.user], "Look.", "/there/")
-    assert "99+" in render_to_string("correspondence/_menu.html", {"user": client.user})
+    assert '99+<span class="unseen"> unread' in client.get("/scorecards/").text
     pk = client.user.notices.first().pk
     assert other.post(f"/api/v1/notices/{pk}/read/").status_code == 404
     assert client.post(f"/notices/{pk}/").url == "/there/"
