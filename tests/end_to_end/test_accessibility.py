@@ -10,6 +10,7 @@ NOT_PAGES = {
     *("", "healthz", "notices/<int:pk>/", "attachments/<int:pk>/"),
     "episodes/<int:pk>/judgement/",
     "scorecards/<slug:slug>/<int:number>/clone/",
+    "drafts/<int:pk>/edit/factor/drop/",
     *(
         f"{kind}letters/<int:pk>/{part}/"
         for kind in ["", "intervention-"]
@@ -27,6 +28,7 @@ SIGNED_OUT = {"sign-in/", "disabled/"}
 # Where the usual records would give a redirect, or a page with less on it.
 BETTER = {
     "search/": "/search/?search=c",
+    "drafts/<int:pk>/complete/": "/drafts/{bounded}/complete/",
     "practitioners/<int:pk>/unmerge/": "/practitioners/{duplicate}/unmerge/",
     "practitioners/<int:pk>/merge/": "/practitioners/{doctor}/merge/?search=example",
     "complaints/<int:pk>/add/": "/complaints/{case}/add/?search=example",
