@@ -10,7 +10,11 @@ NOT_PAGES = {
     *("", "healthz", "notices/<int:pk>/", "attachments/<int:pk>/"),
     "episodes/<int:pk>/judgement/",
     "scorecards/<slug:slug>/<int:number>/clone/",
-    "drafts/<int:pk>/edit/factor/drop/",
+    *(
+        f"drafts/<int:pk>/{part}"
+        for part in ["edit/factor/drop/", "thresholds/", "impact/months.svg"]
+    ),
+    "scorecards/statement.pdf",
     *(
         f"{kind}letters/<int:pk>/{part}/"
         for kind in ["", "intervention-"]
