@@ -8,11 +8,13 @@ from django.db import models
 
 from audit.models import About
 from complaints.models import Complaint, Respondent
+from core.fields import ChoiceListField
 from core.models import Record
 from episodes.models import Episode
 from practitioners.models import Practitioner
 
 Fields = dict[str, "models.Field[Any, Any]"]
+NAME_PARTS = ("first_name", "middle_name", "last_name")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,21 @@ class Format:
     @property
     def required(self) -> list[str]:
         return [name for name, f in self.fields.items() if not (f.blank or f.has_default())]
+
+    @property
+    def targets(self) -> list[str]:
+        """What a column can be mapped to."""
+        return [*self.fields, *(NAME_PARTS if "name" in self.fields else ())]
+
+    def choices(self, name: str) -> dict[str, str]:
+        """A field's categories with their labels, or none if it takes other values."""
+        match field := self.fields[name]:
+            case ChoiceListField():
+                return dict(field.vocabulary)
+            case models.BooleanField():
+                return {"yes": "Yes", "no": "No"}
+            case _:
+                return {value: str(label) for value, label in field.flatchoices}
 
 
 def file_fields(model: type[Record]) -> Fields:

@@ -35,6 +35,7 @@ class Sheet:
     columns: dict[str, list[Any]]
     numbers: list[int] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # such as the columns that were left out
 
     def refuse(self, place: int, column: str, message: str) -> None:
         self.problems.append(Problem(self.numbers[place], column, message))

@@ -1,0 +1,64 @@
+"""What a person can say about a file, and what the reader asks when the file leaves it open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from anyascii import anyascii
+from pydantic import BaseModel, ConfigDict
+
+from core.errors import Refused
+
+IGNORE = "ignore"
+DateOrder = Literal["", "dmy", "mdy"]
+DecimalMark = Literal["", "point", "comma"]
+
+
+def plain(text: str) -> str:
+    """Headings and categories are the same if only case, accents, spaces or punctuation differ."""
+    signs = text.replace("#", " no").replace("&", " and ")
+    return "".join(filter(str.isalnum, anyascii(signs).lower())) or text.strip()
+
+
+class Options(BaseModel):
+    """Whatever is blank is worked out from the file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    sheet: str = ""
+    encoding: str = ""
+    date_order: DateOrder = ""
+    decimal_mark: DecimalMark = ""
+    # For a heading, its field or IGNORE. Headings that the file lacks do no harm.
+    columns: dict[str, str] = {}
+    # For a field, Forewarn's value for each of the agency's own. "" leaves the cell blank.
+    values: dict[str, dict[str, str]] = {}
+
+    def over(self, kept: "Options") -> Self:
+        """These options, with a kept mapping for the headings and values that they leave out."""
+        values = {
+            name: _overlaid(self.values.get(name, {}), kept.values.get(name, {}))
+            for name in kept.values | self.values
+        }
+        columns = _overlaid(self.columns, kept.columns)
+        return self.model_copy(update={"columns": columns, "values": values})
+
+
+def _overlaid(new: dict[str, str], old: dict[str, str]) -> dict[str, str]:
+    replaced = set(map(plain, new))
+    return {name: value for name, value in old.items() if plain(name) not in replaced} | new
+
+
+@dataclass(frozen=True)
+class Question:
+    option: Literal["sheet", "date_order", "decimal_mark"]  # the one that answers it
+    text: str
+    choices: dict[str, str]  # a label for each answer
+
+
+class Unanswered(Refused):
+    """The file can be read in more than one way."""
+
+    def __init__(self, questions: Sequence[Question]) -> None:
+        super().__init__(" ".join(question.text for question in questions))
+        self.questions = questions
