@@ -13,6 +13,9 @@ NO_DRUGS = "none"
 
 class DiagnosesField(CodeListField):
     def clean_code(self, code: str) -> str:
+        if re.fullmatch(r"[0-9]{3}\.?[0-9]{0,2}", code):
+            raise ValidationError(f"{quoted(code)} is not an ICD-10 code. It looks like ICD-9.")
+        code = code.rstrip("†*") or code  # these mark a cause and its manifestation
         if not re.fullmatch(r"[A-Za-z][0-9][A-Za-z0-9](\.?[A-Za-z0-9]{1,4}|\.)?", code):
             raise ValidationError(f"{quoted(code)} is not an ICD-10 code.")
         return code.replace(".", "").upper()

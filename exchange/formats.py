@@ -14,6 +14,7 @@ from episodes.models import Episode
 from practitioners.models import Practitioner
 
 Fields = dict[str, "models.Field[Any, Any]"]
+BIRTH = "birth_date"  # text, since it may be a year alone
 NAME_PARTS = ("first_name", "middle_name", "last_name")
 
 

@@ -2,7 +2,7 @@
 
 from exchange.reading.findings import Category, Column, Survey
 from exchange.reading.limits import MAX_BYTES, MAX_ROWS
-from exchange.reading.options import IGNORE, Options, Question, Unanswered
+from exchange.reading.options import IGNORE, Misfit, Options, Question, Unanswered
 from exchange.reading.reader import original_rows, read, survey
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "MAX_ROWS",
     "Category",
     "Column",
+    "Misfit",
     "Options",
     "Question",
     "Survey",

@@ -1,5 +1,6 @@
 """What a person can say about a file, and what the reader asks when the file leaves it open."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -8,16 +9,25 @@ from anyascii import anyascii
 from pydantic import BaseModel, ConfigDict
 
 from core.errors import Refused
+from core.validators import not_one_of, quoted
+from exchange.formats import Format
 
 IGNORE = "ignore"
 DateOrder = Literal["", "dmy", "mdy"]
 DecimalMark = Literal["", "point", "comma"]
+# anyascii spells the Greek mu as "m", which would turn µmol into mmol.
+SIGNS = str.maketrans({"#": "no", "&": "and", "\N{GREEK SMALL LETTER MU}": "u"})
+BETWEEN_DIGITS = re.compile(r"(?<=\d)[^a-z0-9<>+]+(?=\d)")  # category 1.11 is not 11.1
 
 
 def plain(text: str) -> str:
     """Headings and categories are the same if only case, accents, spaces or punctuation differ."""
-    signs = text.replace("#", " no").replace("&", " and ")
-    return "".join(filter(str.isalnum, anyascii(signs).lower())) or text.strip()
+    words = anyascii(text.translate(SIGNS)).lower()
+    return ".".join(filter(None, map(_letters, BETWEEN_DIGITS.split(words)))) or text.strip()
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^a-z0-9<>+]", "", text)
 
 
 class Options(BaseModel):
@@ -33,6 +43,18 @@ class Options(BaseModel):
     columns: dict[str, str] = {}
     # For a field, Forewarn's value for each of the agency's own. "" leaves the cell blank.
     values: dict[str, dict[str, str]] = {}
+    expected: list[str] = []  # headings that the file must have, since someone has just typed them
+
+    def check(self, layout: Format) -> None:
+        for name in self.columns.values():
+            if name != IGNORE and name not in layout.targets:
+                raise Refused(f"The field {not_one_of(name, layout.targets)}")
+        for name, pairs in self.values.items():
+            if not (choices := name in layout.fields and layout.choices(name)):
+                raise Refused(f"{quoted(name)} is not a field that has categories.")
+            for ours in pairs.values():
+                if ours and ours not in choices:
+                    raise Refused(f"For {name}, {not_one_of(ours, choices)}")
 
     def over(self, kept: "Options") -> Self:
         """These options, with a kept mapping for the headings and values that they leave out."""
@@ -54,6 +76,10 @@ class Question:
     option: Literal["sheet", "date_order", "decimal_mark"]  # the one that answers it
     text: str
     choices: dict[str, str]  # a label for each answer
+
+
+class Misfit(Refused):
+    """Some columns must be mapped or ignored first."""
 
 
 class Unanswered(Refused):
