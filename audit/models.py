@@ -53,6 +53,7 @@ class Verb(models.TextChoices):
     FLAG_HELD = "flag.held", "Flag held"
     FLAG_RELEASED = "flag.released", "Flag no longer held"
     FLAG_UPDATED = "flag.updated", "Flag updated"
+    FLAG_WITHDRAWN = "flag.withdrawn", "Flag withdrawn with its import"
     FLAG_DECIDED = "flag.decided", "Flag decided"
     FLAG_CLAIMED = "flag.claimed", "Flag claimed or given up"
     BATCH_STARTED = "flag.batch", "Bulk acceptance started"

@@ -1,7 +1,7 @@
 """Reads and writes of many rows, without a model instance for each."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from django.db.models import DateField, Lookup, Model, QuerySet, TextField
 from django.db.models.functions import Cast
 
 ROWS_IN_A_STATEMENT = 500
+ROWS_AT_ONCE = 50_000  # in memory
 ANALYZED_FROM = 1_000
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ class Among(Lookup[Any]):
         return f"{column} IN (SELECT value FROM json_each(%s))", (*parameters, listed)  # noqa: S608
 
 
-def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+def chunks(items: Sequence[T], size: int = ROWS_AT_ONCE) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
@@ -59,7 +60,10 @@ def read(queryset: QuerySet[Any], fields: Sequence[str]) -> list[tuple[Any, ...]
 
 
 def read_columns(queryset: QuerySet[Any], fields: Sequence[str]) -> dict[str, list[Any]]:
-    rows = read(queryset, fields)
+    return as_columns(read(queryset, fields), fields)
+
+
+def as_columns(rows: Sequence[Row], fields: Sequence[str]) -> dict[str, list[Any]]:
     return {name: [row[place] for row in rows] for place, name in enumerate(fields)}
 
 
@@ -69,9 +73,9 @@ def insert(
     target = f"{_table(model)} ({', '.join(_columns(model, fields))})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql" and not skip_existing:
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as sink:
                 for row in rows:
-                    copy.write_row(row)
+                    sink.write_row(row)
             return
         # Many rows to a statement, because SQLite sets up its checks anew for each statement.
         one_row = f"({', '.join(['%s'] * len(fields))})"
@@ -80,6 +84,32 @@ def insert(
             values = ", ".join([one_row] * (size // len(fields)))
             sql = f"INSERT INTO {target} VALUES {values} {conflict}"  # noqa: S608
             cursor.executemany(sql, statements)  # type: ignore[arg-type]  # any iterable will do
+
+
+def insert_numbered(
+    model: type[Model], fields: Sequence[str], rows: Iterable[Row], count: int
+) -> Sequence[int]:
+    """Gives the ids of the `count` rows, in their order. Call it in a transaction."""
+    if not count:
+        return []
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
+                [_table(model), count],
+            )
+            ids = sorted(pk for (pk,) in cursor)
+            insert(model, ["id", *fields], ((pk, *row) for pk, row in zip(ids, rows, strict=True)))
+            return compact(ids)
+        insert(model, fields, rows)
+        cursor.execute("SELECT last_insert_rowid()")
+        (last,) = cursor.fetchone()
+    return range(last - count + 1, last + 1)  # SQLite has one writer, so there is no gap
+
+
+def compact(ids: Sequence[int]) -> Sequence[int]:
+    """Sorted, distinct ids as a range if they have no gap, which is much quicker to look up."""
+    return range(ids[0], ids[-1] + 1) if ids and ids[-1] - ids[0] + 1 == len(ids) else ids
 
 
 def _flat_batches(rows: Iterable[Row]) -> Iterator[list[Any]]:
@@ -94,6 +124,29 @@ def update(model: type[Model], fields: Sequence[str], rows: Sequence[Row]) -> No
         assignments = ", ".join(f"{column} = %s" for column in _columns(model, fields))
         with connection.cursor() as cursor:
             cursor.executemany(f"UPDATE {_table(model)} SET {assignments} WHERE id = %s", rows)  # noqa: S608
+
+
+def delete(queryset: QuerySet[Any]) -> int:
+    """With no signal and no cascade. Gives the number of rows."""
+    start = f"DELETE FROM {_table(queryset.model)} WHERE id IN"  # noqa: S608
+    return _execute_on(start, queryset.values("pk"))
+
+
+def copy(queryset: QuerySet[Any], model: type[Model], sources: Mapping[str, str]) -> int:
+    """Adds a row to `model` for each one. `sources` says where each of its fields comes from."""
+    target = f"{_table(model)} ({', '.join(_columns(model, list(sources)))})"
+    selected = queryset.values_list(*sources.values())
+    return _execute_on(f"INSERT INTO {target} SELECT * FROM", selected, "AS copied")
+
+
+def _execute_on(start: str, queryset: QuerySet[Any], end: str = "") -> int:
+    try:
+        sql, parameters = queryset.order_by().query.sql_with_params()
+    except EmptyResultSet:
+        return 0
+    with connection.cursor() as cursor:
+        cursor.execute(f"{start} ({sql}) {end}", parameters)
+        return int(cursor.rowcount)
 
 
 def analyze() -> None:

@@ -28,6 +28,8 @@ class AppendOnly(Operation):
     An `erasable` table allows deletes. SQLite's REPLACE deletes without firing a trigger, so each
     insert is checked too, except in a `bulk` table, which that would slow.
 
+    With an `archive`, a row may be deleted once that model holds a copy, under its `original_id`.
+
     SQLite drops a table's triggers when a migration remakes it, so such a migration repeats this.
     """
 
@@ -41,12 +43,14 @@ class AppendOnly(Operation):
         set_once: Sequence[str] = (),
         erasable: bool = False,
         bulk: bool = False,
+        archive: str = "",
     ) -> None:
         self.model_name = model_name
         self.mutable = mutable
         self.set_once = set_once
         self.erasable = erasable
         self.bulk = bulk
+        self.archive = archive
 
     def describe(self) -> str:
         return f"Make {self.model_name} append-only"
@@ -64,10 +68,34 @@ class AppendOnly(Operation):
         meta = to_state.apps.get_model(app_label, self.model_name)._meta
         vendor = schema_editor.connection.vendor
         write = _postgresql if vendor == "postgresql" else _sqlite
-        for statement in write(meta.db_table, self.refusals(meta, vendor)):
+        archived = "FALSE"
+        if self.archive:
+            archive = to_state.apps.get_model(app_label, self.archive)._meta
+            archived = self._copy_exists(meta, archive, schema_editor)
+        for statement in write(meta.db_table, self.refusals(meta, vendor, archived)):
             schema_editor.execute(statement)
 
-    def refusals(self, meta: Any, vendor: str) -> dict[str, tuple[str, str]]:
+    def _copy_exists(self, meta: Any, archive: Any, editor: BaseDatabaseSchemaEditor) -> str:
+        postgresql = editor.connection.vendor == "postgresql"
+        row, same = ("($1)", "IS NOT DISTINCT FROM") if postgresql else ("OLD", "IS")
+        kept = [f.column for f in meta.concrete_fields if f.column not in {"id", *self.mutable}]
+        alike = " AND ".join(f'"{column}" {same} {row}."{column}"' for column in kept)
+        found = (
+            f"EXISTS (SELECT 1 FROM {archive.db_table} WHERE original_id = {row}.id AND {alike})"  # noqa: S608
+        )
+        if not postgresql:
+            return found
+        # There, a trigger's condition may call a function but hold no subquery.
+        name = f"{meta.db_table}_is_archived"
+        editor.execute(
+            f"CREATE OR REPLACE FUNCTION {name}({meta.db_table}) RETURNS boolean"
+            f" LANGUAGE sql AS $$ SELECT {found} $$"
+        )
+        return f"{name}(OLD)"
+
+    def refusals(
+        self, meta: Any, vendor: str, archived: str = "FALSE"
+    ) -> dict[str, tuple[str, str]]:
         """For each trigger's name, its event and its condition."""
         exempt = {*self.mutable, *self.set_once}
         fixed = ", ".join(f'"{f.column}"' for f in meta.concrete_fields if f.column not in exempt)
@@ -75,7 +103,7 @@ class AppendOnly(Operation):
         for column in self.set_once:
             refusals[column] = (f'UPDATE OF "{column}"', f'OLD."{column}" IS NOT NULL')
         if not self.erasable:
-            refusals["delete"] = ("DELETE", "TRUE")
+            refusals["delete"] = ("DELETE", f"NOT {archived}")
         if vendor == "postgresql":
             refusals["truncate"] = ("TRUNCATE", "TRUE")
         elif not self.bulk:

@@ -1,64 +1,71 @@
-"""What an import leaves in the audit trail about the stored records that it changes."""
+"""What an import, or its undoing, leaves in the audit trail about the records that it changes."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from audit import services as audit
 from audit.models import About, Verb
 from core.permissions import Actor
-from exchange.merging import Differences
+from exchange.changes import Change, Row
+from exchange.kinds import RecordKind
+from exchange.models import Import
 from scoring import subjects
 from scoring.engine.card import Kind
 
-CHANGED = {About.PRACTITIONER: Verb.PRACTITIONER_CHANGED, About.EPISODE: Verb.EPISODE_CHANGED}
+# An event with this in its detail is an import's, and not a person's work on a record.
+IMPORT = "import"
+
+
+def source(record: Import, *, undoing: bool = False) -> audit.Values:
+    return {"file": record.file_name, IMPORT: record.pk, **({"undone": True} if undoing else {})}
 
 
 def record_changes(
-    actor: Actor, about: About, differences: list[Differences], file_name: str
+    actor: Actor, kind: RecordKind, changes: Sequence[Change], source: audit.Values
 ) -> None:
-    source = {"file": file_name}
-    if about is About.COMPLAINT:
-        complaints, respondents = differences
-        _record_complaints(actor, complaints, respondents, source)
-        return
-    (rows,) = differences
     audit.record_batch(
         actor,
-        CHANGED[about],
-        about,
-        size=len(rows.changed),
-        details=lambda: ((key[0], rows.overwritten(key)) for key in rows.changed),
+        kind.changed,
+        kind.about,
+        size=len(changes),
+        details=lambda: ((change.key[0], change.for_the_trail) for change in changes),
         common=source,
     )
 
 
-def _record_complaints(
-    actor: Actor, complaints: Differences, respondents: Differences, source: audit.Values
+def record_complaints(
+    actor: Actor,
+    complaints: Sequence[Change],
+    respondents: Sequence[Change],
+    moved: Mapping[Row, str],
+    source: audit.Values,
 ) -> None:
+    """`moved` has "added" or "removed" for a stored complaint's reference and a practitioner."""
     changes: dict[str, dict[str, Any]] = defaultdict(dict)
-    restrictions, exclusions = [], []
-    for key in complaints.changed:
-        changed = complaints.overwritten(key)
+    singly: dict[Verb, list[tuple[str, audit.Values]]] = defaultdict(list)
+    for change in complaints:
+        (reference,), changed = change.key, change.for_the_trail
         if restricted := changed.pop("restricted", None):
-            restrictions.append((key[0], {**source, "restricted": restricted}))
+            singly[Verb.ACCESS_CHANGED].append((reference, {**source, "restricted": restricted}))
         if changed:
-            changes[key[0]] |= changed
+            changes[reference] |= changed
 
-    added = [key for key in respondents.new if key[:1] not in complaints.new]
-    named = [pk for _, pk in [*added, *respondents.changed] if pk]
+    named = [pk for _, pk in [*moved, *(change.key for change in respondents)] if pk]
     numbers = defaultdict(lambda: "unidentified", subjects.keys(Kind.PRACTITIONER, named))
-    for reference, pk in added:
-        changes[reference][f"practitioner {numbers[pk]}"] = "added"
-    for reference, pk in respondents.changed:
-        changed = respondents.overwritten((reference, pk))
+    for (reference, pk), how in moved.items():
+        changes[reference][f"practitioner {numbers[pk]}"] = how
+    for change in respondents:
+        (reference, pk), changed = change.key, change.for_the_trail
         if ground := changed.pop("excluded", None):
-            exclusion = {**source, "practitioner": numbers[pk], "excluded": ground}
-            exclusions.append((reference, exclusion))
+            verb = Verb.COMPLAINT_EXCLUDED if ground["to"] else Verb.COMPLAINT_RESTORED
+            detail = {**source, "practitioner": numbers[pk], "excluded": ground}
+            singly[verb].append((reference, detail))
         if changed:
             changes[reference][f"practitioner {numbers[pk]}"] = changed
 
     about, verb = About.COMPLAINT, Verb.COMPLAINT_CHANGED
     audit.record_batch(actor, verb, about, size=len(changes), details=changes.items, common=source)
-    # These take a complaint out of a score or out of sight, so each has an event however many.
-    audit.record_each(actor, Verb.COMPLAINT_EXCLUDED, about, exclusions)
-    audit.record_each(actor, Verb.ACCESS_CHANGED, about, restrictions)
+    # These move a complaint in or out of a score or of sight, so each has an event however many.
+    for verb, details in singly.items():
+        audit.record_each(actor, verb, about, details)

@@ -1,84 +1,116 @@
-"""Lays a sheet over the stored rows of one model, and writes what differs."""
+"""Lays a sheet over the stored rows of one model, and finds what differs."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import compress, repeat
 from typing import Any
-
-from django.db.models import QuerySet
 
 from core import bulk
 from core.models import Record
 from exchange import cells
+from exchange.changes import Change, Row
 from exchange.formats import own_fields
 from exchange.sheet import Sheet
 
-Row = tuple[Any, ...]
 
-
-@dataclass
+@dataclass(frozen=True)
 class Differences:
-    """Rows by key. A changed row ends with its id."""
+    """A place is that of a row in the sheet, whose columns are not copied."""
 
+    model: type[Record]
     fields: list[str]
-    new: dict[Any, Row] = field(default_factory=dict)
-    changed: dict[Any, Row] = field(default_factory=dict)
-    before: dict[Any, Row] = field(default_factory=dict)  # the changed rows, as they were
-    replaced: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    columns: dict[str, list[Any]]
+    is_new: list[bool]
+    changed: dict[int, Change]  # by place
 
-    def overwritten(self, key: Row) -> dict[str, Any]:
-        """What changed in a row, as the audit trail has it."""
-        values = zip(self.fields, self.before[key], self.changed[key], strict=False)
-        return {name: {"from": old, "to": new} for name, old, new in values if old != new}
+    @property
+    def new(self) -> int:
+        return self.is_new.count(True)
+
+    @property
+    def changes(self) -> list[Change]:
+        return list(self.changed.values())
+
+    def new_rows(self, fields: Sequence[str]) -> Iterator[Row]:
+        return compress(zip(*(self.columns[name] for name in fields), strict=True), self.is_new)
+
+    def row(self, place: int, fields: Sequence[str]) -> Row:
+        return tuple(self.columns[name][place] for name in fields)
 
     def as_bytes(self) -> Iterator[bytes]:
-        for rows in (self.new, self.changed):
-            for chunk in bulk.chunks(list(rows.values()), 10_000):
+        """All that would be written, and all that it would replace."""
+        for name in self.fields:
+            for chunk in bulk.chunks(list(compress(self.columns[name], self.is_new))):
                 yield json.dumps(chunk).encode()
+        for changes in bulk.chunks(self.changes):
+            yield json.dumps(changes).encode()
 
 
 class Merge:
-    def __init__(self, model: type[Record], key: Sequence[str], candidates: QuerySet[Any]) -> None:
-        """Locks `candidates`, which must hold every stored row that the sheet names by `key`."""
-        self.model, self.key = model, key
-        self.fields = list(dict.fromkeys([*key, *own_fields(model)]))
-        locked = candidates.order_by("pk").select_for_update(no_key=True, of=["self"])
-        # Each row is its fields' values, and then its id.
-        self.stored = {row[: len(key)]: row for row in bulk.read(locked, [*self.fields, "id"])}
+    """Adds the columns that the file lacks, and refuses the rows that then break a rule.
 
-    def stored_column(self, sheet: Sheet, name: str) -> list[Any]:
-        """For each row of the sheet, the stored value, or else the field's default."""
-        model_field, place = own_fields(self.model)[name], self.fields.index(name)
-        default = cells.stored(model_field, model_field.get_default())
-        return [
-            row[place] if (row := self.stored.get(key)) else default for key in self.keys(sheet)
-        ]
+    Stored rows are read a chunk at a time, and only what differs from them is kept.
+    """
 
-    def complete(self, sheet: Sheet) -> None:
-        """Add the columns that the file lacks, and refuse the rows that then break a rule."""
-        for name in self.fields:
-            if name not in sheet.columns:
-                sheet.columns[name] = self.stored_column(sheet, name)
-        for rule in self.model.rules:
-            problems = map(rule.problem, *(sheet.columns[name] for name in rule.fields))
+    def __init__(
+        self, model: type[Record], key: Sequence[str], sheet: Sheet, never_lifted: str = ""
+    ) -> None:
+        self._model, self._key, self._sheet, self._never_lifted = model, key, sheet, never_lifted
+        own = own_fields(model)
+        self._fields = list(dict.fromkeys([*key, *own]))
+        self._defaults = {
+            name: cells.stored(field, field.get_default())
+            for name, field in own.items()
+            if name not in sheet.columns
+        }
+        size = len(sheet.numbers)
+        sheet.columns |= {name: [default] * size for name, default in self._defaults.items()}
+        self.ids: list[int | None] = []  # for each row, that of the stored one
+        self._changed: dict[int, Change] = {}
+        for places in bulk.chunks(range(size)):
+            self._compare(slice(places[0], places[-1] + 1))
+        self._apply_rules()
+
+    def differences(self, wanted: Sequence[bool]) -> Differences:
+        return Differences(
+            self._model,
+            self._fields,
+            self._sheet.columns,
+            [taken and pk is None for taken, pk in zip(wanted, self.ids, strict=True)],
+            {place: change for place, change in self._changed.items() if wanted[place]},
+        )
+
+    def _compare(self, stretch: slice) -> None:
+        columns, width = self._sheet.columns, len(self._key)
+        keys = [columns[name][stretch] for name in self._key]
+        named = self._model._default_manager.filter((f"{self._key[0]}__among", keys[0])).order_by()
+        stored = {row[:width]: row for row in bulk.read(named, [*self._fields, "id"])}
+        if not stored:
+            self.ids += repeat(None, len(keys[0]))
+            return
+        olds = [stored.get(key) for key in zip(*keys, strict=True)]
+        self.ids += [old[-1] if old else None for old in olds]
+        self._complete(stretch, olds)
+        rows = zip(*(columns[name][stretch] for name in self._fields), strict=True)
+        for place, (old, row) in enumerate(zip(olds, rows, strict=True), stretch.start):
+            if old and old[:-1] != row:
+                self._changed[place] = Change.between(old[-1], row[:width], self._fields, old, row)
+
+    def _complete(self, stretch: slice, olds: list[Row | None]) -> None:
+        for n, name in enumerate(self._fields):
+            column = self._sheet.columns[name]
+            if name in self._defaults:
+                # Equal values share one object, or a two-column file would cost as a whole table.
+                default, seen = self._defaults[name], dict[Any, Any]()
+                column[stretch] = [seen.setdefault(o[n], o[n]) if o else default for o in olds]
+            elif name == self._never_lifted:
+                pairs = zip(column[stretch], olds, strict=True)
+                column[stretch] = [given or old[n] if old else given for given, old in pairs]
+
+    def _apply_rules(self) -> None:
+        for rule in self._model.rules:
+            problems = map(rule.problem, *(self._sheet.columns[name] for name in rule.fields))
             for place, problem in enumerate(problems):
                 if problem:
-                    sheet.refuse(place, rule.fields[0], problem)
-
-    def differences(self, sheet: Sheet) -> Differences:
-        found = Differences(self.fields)
-        for row in zip(*(sheet.columns[name] for name in self.fields), strict=True):
-            key = row[: len(self.key)]
-            if (old := self.stored.get(key)) is None:
-                found.new[key] = row
-            elif old[:-1] != row:
-                found.changed[key] = (*row, old[-1])
-                found.before[key] = old
-                for name, before, after in zip(self.fields, old, row, strict=False):
-                    if before != after:
-                        found.replaced[name].append(before)
-        return found
-
-    def keys(self, sheet: Sheet) -> Iterator[Row]:
-        return zip(*(sheet.columns[name] for name in self.key), strict=True)
+                    self._sheet.refuse(place, rule.fields[0], problem)

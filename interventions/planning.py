@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import repeat
+from typing import Self
 
 import numpy as np
 from django.db.models import Exists, F, OuterRef
@@ -57,31 +58,53 @@ def bar_in(held_because: str) -> str:
     return held_because if held_because in {PATIENT_DIED, MERGED} else ""
 
 
+@dataclass(frozen=True)
+class Situation:
+    """What the rule needs beside the scores, for the subjects who have a tier or an open flag."""
+
+    ids: list[int]
+    open_flags: dict[int, Flag]
+    decided: dict[int, Standing]
+    died: set[int]
+    left_long_ago: set[int]
+
+    @classmethod
+    def stored(cls, calculation: Calculation) -> Self:
+        scores = calculation.scores
+        in_tier = np.any([led & (scores[v].tier > 0) for v, led in calculation.leads.items()], 0)
+        tiered = calculation.timeline.ids[in_tier[calculation.pattern_of]].tolist()
+        open_flags = _open_flags(calculation)
+        ids = sorted({*tiered, *open_flags})
+        decided = last_decisions(calculation.kind, ids)
+        return cls(ids, open_flags, decided, *_beyond_follow_up(calculation, ids))
+
+
 def plan(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
-    return (each for each in _plans(calculation, pattern_ids) if each.changes_anything)
+    plans = _plans(calculation, pattern_ids, Situation.stored(calculation))
+    return (each for each in plans if each.changes_anything)
 
 
-def _plans(calculation: Calculation, pattern_ids: Integers) -> Iterator[Plan]:
+def would_open(calculation: Calculation, situation: Situation) -> dict[int, str]:
+    """The queue of each subject who would get a flag, for scores that need not be stored."""
+    plans = _plans(calculation, np.zeros(len(calculation.ids), np.int64), situation)
+    return {each.subject_id: each.after.tier for each in plans if each.before is None}
+
+
+def _plans(calculation: Calculation, pattern_ids: Integers, situation: Situation) -> Iterator[Plan]:
     """One for each subject who should have an open flag."""
     kind = calculation.kind
-    leads = calculation.leads
-    in_tier = np.any([led & (calculation.scores[v].tier > 0) for v, led in leads.items()], axis=0)
-    tiered = calculation.timeline.ids[in_tier[calculation.pattern_of]].tolist()
-    open_flags = _open_flags(calculation)
-    ids = sorted({*tiered, *open_flags})
-    decided = last_decisions(kind, ids)
-    died, left_long_ago = _beyond_follow_up(calculation, ids)
-    bars = dict.fromkeys(died, PATIENT_DIED) | dict.fromkeys(calculation.merged_into, MERGED)
+    bars = dict.fromkeys(situation.died, PATIENT_DIED)
+    bars |= dict.fromkeys(calculation.merged_into, MERGED)
 
-    for row, version, result in leading_results(calculation, ids):
+    for row, version, result in leading_results(calculation, situation.ids):
         pk = calculation.ids[row]
-        before = open_flags.get(pk)
+        before = situation.open_flags.get(pk)
         now = Standing(result[2] if result else tiers.NO_TIER, _complaints(calculation, row))
         tier = queue_for(
             now,
             open_in=before.tier if before else None,
-            decided=decided.get(pk),
-            may_open=pk not in bars and pk not in left_long_ago,
+            decided=situation.decided.get(pk),
+            may_open=pk not in bars and pk not in situation.left_long_ago,
         )
         if tier:
             after = copy(before) if before else Flag(**{f"{kind}_id": pk})
@@ -123,9 +146,14 @@ def last_decisions(kind: Kind, ids: list[int]) -> dict[int, Standing]:
 
 def _beyond_follow_up(calculation: Calculation, ids: list[int]) -> tuple[set[int], set[int]]:
     """The episodes whose patient has died, and those that ended too long ago."""
-    stays = ids if calculation.kind is Kind.EPISODE else []
-    long_ago = Episode.objects.filter(pk__among=stays, discharged__lt=in_reach_from(calculation.on))
-    return patient_died(stays), set(long_ago.values_list("pk", flat=True))
+    if calculation.kind is not Kind.EPISODE:
+        return set(), set()
+    ends = zip(calculation.ids, calculation.timeline.records["discharged"], strict=True)
+    return patient_died(ids), {pk for pk, day in ends if out_of_reach(day, calculation.on)}
+
+
+def out_of_reach(discharged: str | None, today: date) -> bool:
+    return discharged is not None and date.fromisoformat(discharged) < in_reach_from(today)
 
 
 def in_reach_from(today: date) -> date:

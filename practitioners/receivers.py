@@ -23,7 +23,8 @@ def practitioner_saved(
 
 @receiver(bulk_saved, sender=Practitioner)
 def practitioners_imported(
-    ids: Collection[int], replaced: Mapping[str, list[Any]], **_: Any
+    ids: Collection[int], replaced: Mapping[str, list[Any]], undoing: bool, **_: Any
 ) -> None:
-    renaming.keep_replaced_names(ids, replaced.get("name", []))
+    if not undoing:
+        renaming.keep_replaced_names(ids, replaced.get("name", []))
     indexing.index(ids)

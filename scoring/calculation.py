@@ -111,7 +111,21 @@ def calculate(
     With `lock`, all else is read after the subjects are locked. Of two rescores of one subject,
     the one that writes last has therefore also read last.
     """
-    records = read_records(kind, ids, lock=lock)
+    return calculate_from(
+        read_records(kind, ids, lock=lock), ids, on=on, days=days, versions=versions
+    )
+
+
+def calculate_from(
+    records: "PractitionerRecords | EpisodeRecords",
+    ids: Collection[int],
+    *,
+    on: date | None = None,
+    days: Days | None = None,
+    versions: Sequence[Version] = (),
+) -> Calculation:
+    """The records need not be stored ones: a dry run supposes them."""
+    kind = Kind.PRACTITIONER if isinstance(records, PractitionerRecords) else Kind.EPISODE
     on = on or timezone.localdate()
     timeline = records.timeline(np.datetime64(on) if days is None else days)
     versions = versions or active_versions(kind)
@@ -144,9 +158,10 @@ class PractitionerRecords:
 
     @classmethod
     def read(cls, ids: Collection[int], *, lock: bool = False) -> Self:
-        register = _subjects(Kind.PRACTITIONER, ids, lock=lock).annotate(profile=_PROFILE)
-        rows, merged_into = bulk.read_columns(register, REGISTER_FIELDS), merges(ids)
-        return cls(rows, _complaints(ids, merged_into), merged_into)
+        rows, merged_into = read_register(ids, lock=lock), merges(ids)
+        return cls(
+            rows, complaint_columns(counted_parts(ids, merged_into), merged_into), merged_into
+        )
 
     def timeline(self, on: Days | np.datetime64) -> PractitionerTimeline:
         return PractitionerTimeline(self.rows, self.complaints, on, list(self.merged_into))
@@ -165,29 +180,37 @@ def read_records(
     return EpisodeRecords(bulk.read_columns(_subjects(kind, ids, lock=lock), EPISODE_FIELDS), {})
 
 
+def read_register(ids: Collection[int], *, lock: bool = False) -> Columns:
+    register = _subjects(Kind.PRACTITIONER, ids, lock=lock).annotate(profile=_PROFILE)
+    return bulk.read_columns(register, REGISTER_FIELDS)
+
+
 def _subjects(kind: Kind, ids: Collection[int], *, lock: bool) -> QuerySet[Any]:
     subjects = TABLES[kind].model.objects.filter(pk__among=ids).order_by("pk")
     return subjects.select_for_update(no_key=True) if lock else subjects
 
 
-def _complaints(ids: Collection[int], merged_into: dict[int, int]) -> Columns:
+def counted_parts(ids: Collection[int], merged_into: dict[int, int]) -> list[Row]:
+    """Of these people's records: each complaint's id, the record, the day received and issues."""
     # With the merges already read, no join to the register is needed, which PostgreSQL would scan.
     counted = Respondent.objects.counted().order_by()
     fields = ["complaint", "practitioner", "complaint__received", "issues"]
-    rows = bulk.read(counted.filter(practitioner__id__among=ids), fields)
-    if merged_into:
-        duplicates = counted.filter(practitioner__among=list(merged_into)).order_by("practitioner")
-        rows = _with_duplicates(rows, bulk.read(duplicates, fields), merged_into)
-    names = ["id", "practitioner", "received", "issues"]
-    return {name: [row[place] for row in rows] for place, name in enumerate(names)}
+    own = bulk.read(counted.filter(practitioner__id__among=ids), fields)
+    theirs = bulk.read(counted.filter(practitioner__among=list(merged_into)), fields)
+    return [row for row in own if row[1] not in merged_into] + theirs if merged_into else own
 
 
-def _with_duplicates(own: list[Row], theirs: list[Row], merged_into: dict[int, int]) -> list[Row]:
+def complaint_columns(parts: list[Row], merged_into: dict[int, int]) -> Columns:
+    rows = _with_duplicates(parts, merged_into) if merged_into else parts
+    return bulk.as_columns(rows, ["id", "practitioner", "received", "issues"])
+
+
+def _with_duplicates(parts: list[Row], merged_into: dict[int, int]) -> list[Row]:
     """A complaint that names several records of one person counts once, with all their issues."""
     listed = defaultdict(list)
     # The kept record comes first, so that the primary issue does not hang on the order of entry.
-    kept = [row for row in own if row[1] not in merged_into]
-    for complaint, record, received, issues in kept + theirs:
+    in_order = sorted(parts, key=lambda row: (row[1] in merged_into, row[1]))
+    for complaint, record, received, issues in in_order:
         listed[complaint, merged_into.get(record, record), received].append(issues)
     return [
         (*part, SEPARATOR.join(sorted(lists, key=UNKNOWN_ISSUE.__eq__)))

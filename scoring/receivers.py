@@ -98,17 +98,25 @@ def version_activated(instance: Activation, **_: Any) -> None:
     owe_rescore(kind, TABLES[kind].model.objects.values_list("pk", flat=True), Cause.VERSION)
 
 
+def _cause_of_bulk(undoing: bool) -> Cause:
+    return Cause.IMPORT_UNDONE if undoing else Cause.IMPORT
+
+
 @receiver(bulk_saved, sender=Practitioner)
-def practitioners_imported(ids: Collection[int], **_: Any) -> None:
-    owe_rescore(Kind.PRACTITIONER, ids, Cause.IMPORT)
+def practitioners_imported(ids: Collection[int], undoing: bool, **_: Any) -> None:
+    owe_rescore(Kind.PRACTITIONER, ids, _cause_of_bulk(undoing))
 
 
 @receiver(bulk_saved, sender=Complaint)
-def complaints_imported(ids: Collection[int], **_: Any) -> None:
-    _owe_for_respondents(Respondent.objects.filter(complaint__among=ids), Cause.IMPORT)
+def complaints_imported(ids: Collection[int], undoing: bool, **_: Any) -> None:
+    _owe_for_respondents(
+        Respondent.objects.filter(complaint__id__among=ids), _cause_of_bulk(undoing)
+    )
 
 
 @receiver(bulk_saved, sender=Episode)
-def episodes_imported(ids: Collection[int], replaced: Mapping[str, list[Any]], **_: Any) -> None:
+def episodes_imported(
+    ids: Collection[int], replaced: Mapping[str, list[Any]], undoing: bool, **_: Any
+) -> None:
     patients = Episode.objects.filter(pk__among=ids).values_list("patient_id", flat=True)
-    _owe_for_patients({*patients, *replaced.get("patient_id", ())}, Cause.IMPORT)
+    _owe_for_patients({*patients, *replaced.get("patient_id", ())}, _cause_of_bulk(undoing))

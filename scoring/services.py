@@ -9,6 +9,7 @@ from audit.models import About, Verb
 from core import bulk
 from core.errors import Conflict, Refused
 from core.permissions import Actor, Can, require
+from core.progress import Progress, unwatched
 from core.validators import require_reason
 from scoring import cards
 from scoring.engine import checks
@@ -131,7 +132,7 @@ def rescore_pending(pending_id: int, rescorer: Rescorer | None = None) -> int:
     _await_activations()
     # The change could not see a relation that was committed beside it. Asking before any subject
     # is locked lets them all be locked at once and in order, which cannot deadlock.
-    ids = with_related(kind, pending.subject_ids)
+    ids = bulk.compact(with_related(kind, pending.subject_ids))
     changed = (rescorer or Rescorer()).rescore(kind, ids, Cause(pending.cause))
     pending.delete()
     return changed
@@ -145,8 +146,8 @@ def _await_activations() -> None:
             transaction.set_rollback(True)  # which frees the locks at once
 
 
-def rescore_all_pending() -> None:
-    _run(_pending_jobs())
+def rescore_all_pending(progress: Progress = unwatched) -> None:
+    _run(_pending_jobs(progress))
 
 
 def rescore_due() -> None:
@@ -171,8 +172,10 @@ def _job(kind: Kind, ids: Sequence[int], cause: Cause) -> Job:
     return Job(name, lambda rescorer: rescorer.rescore(kind, ids, cause))
 
 
-def _pending_jobs() -> Iterator[Job]:
-    for pending in Pending.objects.order_by("pk").only("pk"):
+def _pending_jobs(progress: Progress = unwatched) -> Iterator[Job]:
+    owed = list(Pending.objects.order_by("pk").only("pk"))
+    for done, pending in enumerate(owed):
+        progress("Scoring", done / len(owed))
         yield Job(str(pending), partial(rescore_pending, pending.pk))
 
 

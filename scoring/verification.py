@@ -13,8 +13,9 @@ from core import bulk
 from scoring.calculation import RESULT_FIELDS, Calculation, calculate
 from scoring.engine.calendar import Integers, Mask, days
 from scoring.engine.card import Kind
-from scoring.models import Activation, Pattern, Pending, Points, Snapshot, Version
+from scoring.models import Activation, Pattern, Pending, Points, RetiredSnapshot, Snapshot, Version
 from scoring.rescoring import stored_for
+from scoring.retiring import RETIRED
 from scoring.services import digest_of
 
 PENDING_GRACE = timedelta(hours=1)
@@ -43,6 +44,15 @@ def problems() -> Iterator[str]:
     for pk, digest, facts in Pattern.objects.values_list("pk", "digest", "facts").iterator():
         if Pattern.digest_of(facts) != digest:
             yield f"The stored facts of pattern {pk} were edited."
+    # Read on both sides of the count, so that an undo made meanwhile is no mismatch.
+    if not _recorded_as_retired() <= RetiredSnapshot.objects.count() <= _recorded_as_retired():
+        yield "Scores were taken out of a history, other than by an import's undoing."
+
+
+def _recorded_as_retired() -> int:
+    undos = Detail.objects.filter(event__verb=Verb.IMPORT_UNDONE, event__subject="")
+    counts = (detail.values.get(RETIRED) for detail in undos)
+    return sum(count for count in counts if isinstance(count, int))
 
 
 def version_problems() -> Iterator[str]:

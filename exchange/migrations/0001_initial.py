@@ -69,6 +69,7 @@ class Migration(migrations.Migration):
                 ("last_event_id", models.BigIntegerField(default=0)),
                 ("last_run_id", models.BigIntegerField(default=0)),
                 ("last_flag_id", models.BigIntegerField(default=0)),
+                ("last_respondent_id", models.BigIntegerField(default=0)),
             ],
             options={
                 "constraints": [

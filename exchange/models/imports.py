@@ -62,6 +62,7 @@ class Import(Job):
     last_event_id = models.BigIntegerField(default=0)
     last_run_id = models.BigIntegerField(default=0)
     last_flag_id = models.BigIntegerField(default=0)
+    last_respondent_id = models.BigIntegerField(default=0)
 
     objects = ImportQuerySet.as_manager()
 

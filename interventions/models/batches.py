@@ -79,6 +79,7 @@ class BatchItem(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="batch_item_once", fields=["batch", "flag"])]
+        indexes = [models.Index(name="batch_item_by_flag", fields=["flag"])]
 
     def __str__(self) -> str:
         return f"Item {self.pk} of a bulk acceptance"

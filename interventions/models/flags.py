@@ -218,6 +218,7 @@ class Ground(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="ground_once", fields=["complaint", "flag"])]
+        indexes = [models.Index(name="ground_by_flag", fields=["flag"])]
 
     def __str__(self) -> str:
         return f"Ground of flag {self.flag_id}"

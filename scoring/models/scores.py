@@ -33,6 +33,7 @@ class Cause(models.TextChoices):
     MERGE_UNDONE = "merge_undone", "Merge undone"
     EPISODE = "episode", "Episode saved"
     IMPORT = "import", "File imported"
+    IMPORT_UNDONE = "import_undone", "Import undone"
     TIME = "time", "Time passed"
     VERSION = "version", "Scorecard version activated"
     FULL_RESCORE = "full_rescore", "Full rescore"
@@ -176,6 +177,22 @@ class Snapshot(AboutSubject):
         return f"Snapshot {self.pk}"
 
 
+class RetiredSnapshot(models.Model):
+    """A snapshot that went with an undone import. It is out of every history, and kept for good.
+
+    Its subject may be gone. The undo's audit event then has the identifier for that id.
+    """
+
+    original_id = models.BigIntegerField(db_index=True)
+    practitioner_id = models.BigIntegerField(null=True)
+    episode_id = models.BigIntegerField(null=True)
+    pattern = models.ForeignKey(Pattern, models.PROTECT, db_index=False, related_name="+")
+    run = models.ForeignKey(Run, models.PROTECT, db_index=False, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Retired snapshot {self.original_id}"
+
+
 class Counted(models.Model):
     """A complaint that has fed a practitioner's stored score, whether or not it still does."""
 
@@ -186,6 +203,7 @@ class Counted(models.Model):
         constraints = [
             models.UniqueConstraint(name="counted_once", fields=["practitioner", "complaint"])
         ]
+        indexes = [models.Index(name="counted_by_complaint", fields=["complaint"])]
 
     def __str__(self) -> str:
         return f"Counted complaint {self.pk}"

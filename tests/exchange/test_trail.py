@@ -5,6 +5,7 @@ import json
 import pytest
 
 from audit.models import BulkRow
+from exchange.models import Import
 from tests.helpers import complaint, days_ago, episode, practitioner
 from tests.scoring.support import key, listed
 
@@ -15,6 +16,10 @@ def details(verb):
     return {event["subject"]: event["detail"] for event in listed("audit", verb=verb)}
 
 
+def source(kind):
+    return {"file": f"{kind}.csv", "import": Import.objects.get(kind=kind).pk}
+
+
 def test_each_changed_record_has_its_values_before_and_after(ingest):
     doctor, stay = practitioner(), episode()
     rows = [f"{key(doctor)},doctor,female", "N1,midwife,"]
@@ -22,7 +27,7 @@ def test_each_changed_record_has_its_values_before_and_after(ingest):
     row = f"{key(stay)},{stay.patient_id},{stay.admitted},"
     assert ingest("episodes", "episode_id,patient_id,admitted,age", row).ok
     assert details("practitioner.changed") == {
-        key(doctor): {"file": "practitioners.csv", "sex": {"from": "male", "to": "female"}}
+        key(doctor): {**source("practitioners"), "sex": {"from": "male", "to": "female"}}
     }
     assert details("episode.changed")[key(stay)]["age"] == {"from": 50, "to": None}
 
@@ -34,7 +39,7 @@ def test_a_complaint_has_one_event_for_its_own_and_its_practitioners_changes(ing
     assert ingest("complaints", f"{CASES},issues", *rows, "C2,,2020-01-01,").ok
     assert details("complaint.changed") == {
         "C1": {
-            "file": "complaints.csv",
+            **source("complaints"),
             "received": {"from": str(days_ago(0)), "to": "2020-01-01"},
             f"practitioner {key(doctor)}": {"issues": {"from": "treatment", "to": "honesty"}},
             f"practitioner {key(added)}": "added",
