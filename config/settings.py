@@ -181,6 +181,7 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # an interval needs no state on
 CELERY_BEAT_SCHEDULE = {
     "rescore": {"task": "scoring.tasks.sweep", "schedule": SWEEP_INTERVAL},
     "seal": {"task": "audit.tasks.seal", "schedule": SWEEP_INTERVAL},
+    "imports": {"task": "exchange.tasks.sweep", "schedule": SWEEP_INTERVAL},
     "versions": {"task": "governance.tasks.start_those_due", "schedule": 60},
     "census": {
         "task": "reports.tasks.refresh_census",

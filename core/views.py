@@ -14,6 +14,8 @@ from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
 
+from core.uploads import FileTooBig
+
 FREE_TEXT = ["summary", "text", "body", "reason", "answer"]
 WORTH_KEEPING = 40
 
@@ -21,6 +23,8 @@ WORTH_KEEPING = 40
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     status, cause = 400, "The request could not be read."
     match exception:
+        case FileTooBig():
+            status, cause = 413, str(exception)
         case RequestDataTooBig():
             status = 413
             sizes = settings.MAX_ATTACHMENT_SIZE, settings.DATA_UPLOAD_MAX_MEMORY_SIZE

@@ -1,6 +1,6 @@
 """The agency's kept mapping: what its own headings and categories mean, for each kind of file."""
 
-from collections.abc import Iterator
+from collections import abc
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -18,6 +18,8 @@ from exchange.reading.options import IGNORE, Options, plain
 HEADING = ""  # in place of a field
 MOST_AT_ONCE = 2_000
 LONGEST_FOLDED = 2_000  # PostgreSQL indexes no longer text, and folding can spell out a sign
+
+Pairs = abc.Mapping[str, str | None]
 
 
 class Entry(NamedTuple):
@@ -50,7 +52,7 @@ def with_kept(kind: str, options: Options) -> Options:
 
 def keep(*, actor: Actor, kind: str, options: Options) -> None:
     """The options' headings and values. The sheet and the date order belong to one file."""
-    change(actor=actor, kind=kind, entries=list(_entries(options)))
+    change(actor=actor, kind=kind, entries=entries_of(options.columns, options.values))
 
 
 @transaction.atomic
@@ -80,11 +82,11 @@ def change(*, actor: Actor, kind: str, entries: list[Entry]) -> None:
         audit.record(actor, Verb.MAPPING_CHANGED, About.SETTING, kind, changes)
 
 
-def _entries(options: Options) -> Iterator[Entry]:
-    if HEADING in options.values:
-        raise ValidationError({"values": "A field's name is blank."})
-    for field, pairs in {HEADING: options.columns, **options.values}.items():
-        yield from (Entry(field, theirs, ours) for theirs, ours in pairs.items())
+def entries_of(columns: Pairs, values: abc.Mapping[str, Pairs]) -> list[Entry]:
+    if HEADING in values:
+        raise ValidationError({"values": "A column's name is blank."})
+    fields = {HEADING: columns, **values}
+    return [Entry(field, *pair) for field, pairs in fields.items() for pair in pairs.items()]
 
 
 def _validated(kind: str, entry: Entry) -> tuple[str, str]:
