@@ -77,7 +77,7 @@ def _workbook(kind: str) -> bytes:
     with Workbook(file, {"in_memory": True}) as book:
         heading = book.add_format({"bold": True, "bottom": 1})
         needed = book.add_format({"bold": True, "bottom": 1, "bg_color": "#FFF3D9"})
-        text = book.add_format({"num_format": "@"})  # or 004512 would become 4512
+        text = book.add_format({"num_format": 49})  # Text, or 004512 would become 4512
         sheet, notes = book.add_worksheet(kind.capitalize()), book.add_worksheet("Guide")
         notes.write_row(0, 0, ["Column", "Required", "Holds", "Allowed values"], heading)
         for first, last, width in [(0, 0, 24), (1, 1, 10), (2, 2, 52), (3, 25, 24)]:

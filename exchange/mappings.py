@@ -1,5 +1,6 @@
 """The agency's kept mapping: what its own headings and categories mean, for each kind of file."""
 
+import re
 from collections import abc
 from typing import NamedTuple
 
@@ -43,6 +44,15 @@ def can_be_kept(theirs: str) -> bool:
     return storable and short and bool(theirs.strip())
 
 
+def _is_place(heading: str) -> bool:
+    """How the reader names a column with no heading. In another file it may hold anything."""
+    return bool(re.fullmatch(r"column [a-z]{1,2}", heading, re.IGNORECASE))
+
+
+def places_in(options: Options) -> dict[str, str]:
+    return {name: field for name, field in options.columns.items() if _is_place(name)}
+
+
 def with_kept(kind: str, options: Options) -> Options:
     values: dict[str, dict[str, str]] = {}
     for each in Mapping.objects.filter(kind=kind):
@@ -68,7 +78,7 @@ def change(*, actor: Actor, kind: str, entries: list[Entry]) -> None:
     for (field, folded), entry in {_validated(kind, each): each for each in entries}.items():
         stored = kept.get((field, folded))
         before = stored.ours if stored else None
-        if entry.ours == before:
+        if entry.ours == before or (field == HEADING and _is_place(entry.theirs)):
             continue
         row = stored or Mapping(kind=kind, field=field, folded=folded, theirs=entry.theirs)
         if entry.ours is None:

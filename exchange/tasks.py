@@ -1,7 +1,10 @@
 from celery import shared_task
 
-from exchange.uploads import storage
-from exchange.uploads.work import RUNNER
+from core.jobs import Runner
+from exchange.models import ImportJob
+from exchange.uploads import storage, work
+
+RUNNER = Runner(ImportJob, f"{__name__}.work_on_import", work.carry_on)
 
 
 @shared_task

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from core import spreadsheets
-from exchange import reading
+from exchange import mappings, reading
 from exchange.formats import FORMATS
 from exchange.models import Upload
 from exchange.reading.options import plain
@@ -39,7 +39,9 @@ def _with_reasons(
     upload: Upload, options: reading.Options, reasons: dict[int, str]
 ) -> Iterator[list[str]]:
     rows = reading.original_rows(upload.file, FORMATS[upload.record.kind], options, reasons.keys())
-    _, header = next(rows)
+    # A column that had no heading is given its field's, since no mapping is kept for it.
+    places = mappings.places_in(options)
+    header = [places.get(name, name) for name in next(rows)[1]]
     # This may be such a file itself, whose reasons are now out of date.
     stale = {n for n, name in enumerate(header) if plain(name) in map(plain, ADDED_COLUMNS)}
     yield [*ADDED_COLUMNS, *(name for n, name in enumerate(header) if n not in stale)]

@@ -20,8 +20,8 @@ from exchange import mappings, services
 from exchange.formats import FORMATS
 from exchange.models import ImportJob, State, Upload
 from exchange.reading import MAX_BYTES, Options
+from exchange.tasks import RUNNER
 from exchange.uploads import storage
-from exchange.uploads.work import RUNNER
 
 MOST_WAITING = 20
 OPEN_TO_ANSWERS = {State.ASKING, State.READY, State.FAILED}
@@ -83,10 +83,11 @@ def answer(
         raise _not_now(job)
     _require_seen(upload, revision)
     mappings.keep(actor=actor, kind=job.kind, options=options)
-    # From here on the kept mapping alone applies, so that a change to it reaches this file.
-    answers = options.model_dump(exclude_unset=True) | {"columns": {}, "values": {}}
+    # What is kept is not held here too, so that a change to it reaches this file.
+    places = mappings.places_in(options.over(upload.options))
+    answers = options.model_dump(exclude_unset=True) | {"columns": places, "values": {}}
     upload.options_json = upload.options.model_copy(update=answers).model_dump_json()
-    upload.revision += 1
+    upload.confirmed, upload.revision = False, upload.revision + 1
     _start_check(job, upload)
     return job
 

@@ -4,7 +4,6 @@ from django.db import transaction
 
 from accounts.models import User
 from core.errors import Refused
-from core.jobs import Runner
 from core.permissions import Can, require
 from core.progress import Progress, part
 from exchange import mappings, reading, services
@@ -19,7 +18,7 @@ OUTDATED = (
 )
 
 
-def _work(job: ImportJob, progress: Progress) -> None:
+def carry_on(job: ImportJob, progress: Progress) -> None:
     actor = User.objects.get(username=job.undone_by or job.asked_by)
     require(actor, Can.IMPORT)  # they may have lost the right while the job waited
     if job.state == State.UNDOING:
@@ -118,6 +117,3 @@ def _is_remapped(upload: Upload, report: Report) -> bool:
     """Someone who corrects the kept mapping, and then presses Load, means the correction."""
     now = mappings.with_kept(upload.record.kind, upload.options)
     return upload.guided and now != report.options
-
-
-RUNNER = Runner(ImportJob, "exchange.tasks.work_on_import", _work)

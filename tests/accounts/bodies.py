@@ -98,6 +98,10 @@ BODIES = {
     "draft": {"revision": 1, **WORDING},
     "approving": {"revision": 1, "approve": "pdf", **WORDING},
     "cancelling": {"action": "cancel", "text": "No longer needed."},
+    "skipping": {"revision": 1, "skip_invalid": True},
+    "meaning": {"ours": "dentist"},
+    "reading": {"sheet": "", "encoding": "utf-8", "date_order": "dmy", "columns": {"Tag": "name"}},
+    "mapping": {"kind": "episodes", "columns": {"Bed": "ward"}, "values": {"sex": {"1": "male"}}},
     "decision": {"revision": 1, "outcome": "accepted", **REASON},
 }
 

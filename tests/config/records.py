@@ -12,6 +12,10 @@ from complaints.services import records, timeline, timing, workflow
 from core.permissions import OPERATOR, Can
 from correspondence.models import LetterTemplate, Notice
 from correspondence.notices import notify
+from exchange import mappings
+from exchange.models import Mapping
+from exchange.reading import Options
+from exchange.uploads import services as uploads
 from governance.drafts import clone
 from governance.selectors import active_version
 from interventions.challenges.disputes import record_dispute
@@ -49,6 +53,7 @@ def furnish(reader=None, **doctor_values):
     return {
         **_challenged(colleague),
         **_intervened(reader),
+        **_imported(reader),
         "proposal": clone(actor=OPERATOR, version=active_version("prone")).pk,
         "bounded": clone(actor=OPERATOR, version=active_version("prone-hp")).pk,
         "doctor": doctor.pk,
@@ -116,6 +121,28 @@ def _intervened(reader):
     }
 
 
+def _imported(reader):
+    """A dry run that is the reader's, if they may import, and two imports of someone else's."""
+    clerk = add_user(
+        actor=OPERATOR, username="clerk", roles=["administrator"], password="a long test password"
+    )
+
+    def upload(actor, row, **wishes):
+        file = SimpleUploadedFile("register.csv", f"Licence,Job\n{row}\nD22,Wizard".encode())
+        columns = {"Licence": "registration_number", "Job": "profession"}
+        given = {"kind": "practitioners", "file": file, "options": Options(columns=columns)}
+        return uploads.receive(actor=actor, **given, **wishes).pk
+
+    healer = Options(values={"profession": {"Healer": "other"}})
+    mappings.keep(actor=clerk, kind="practitioners", options=healer)
+    return {
+        "checked": upload(reader if reader and reader.can(Can.IMPORT) else clerk, "D20,Healer"),
+        "their_import": upload(clerk, "D21,Healer"),
+        "loaded": upload(clerk, "D23,Healer", confirmed=True, skip_invalid=True),
+        "mapping": Mapping.objects.get(theirs="Healer").pk,
+    }
+
+
 def _worked_case(officer, doctor):
     case = complaint(
         doctor,
@@ -168,6 +195,10 @@ BLANKS = {
     "section": "thresholds",
     "table": "volumes-by-month",
     "tier": "letter",
+    "imports": "{checked}",
+    "mappings": "{mapping}",
+    "records": "episodes",
+    "file_type": "csv",
 }
 
 

@@ -15,6 +15,7 @@ QUEUES = ["review", "letter", "cme", "referral", "follow_up"]
 NOT_LISTS = {
     "drafts/import/",
     "drafts/new/",
+    "imports/new/",
     "api/v1/facts/",
     "reports/",
     "reports/wards/",
@@ -23,7 +24,7 @@ NOT_LISTS = {
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),
     *("scorecards/statement/", "scorecards/statement.pdf"),
 }
-NEVER_EMPTY = {"scorecards/", "letter-templates/", "audit/"}
+NEVER_EMPTY = {"scorecards/", "letter-templates/", "audit/", "imports/templates/"}
 NO_MATCH = [
     *(f"/{kind}/?search=wizard" for kind in ["search", "practitioners", "episodes"]),
     *("/complaints/all/?words=wizard", "/audit/?actor=wizard"),

@@ -10,6 +10,7 @@ from complaints.services.records import change_complaint
 from complaints.services.timeline import add_note
 from complaints.services.workflow import link_cases
 from episodes.models import Episode
+from exchange.models import Import
 from interventions.models import Flag
 from interventions.services.decisions import decide_flag
 from practitioners.models import Practitioner
@@ -39,6 +40,12 @@ QUERIES = {
     "/scorecards/": 5,
     "/scorecards/prone/": 9,
     "/audit/": 4,
+    "/imports/": 4,
+    "/imports/{import}/": 5,
+    "/imports/mappings/": 4,
+    "/api/v1/imports/": 3,
+    "/api/v1/imports/{import}/": 4,
+    "/api/v1/imports/mappings/": 3,
     "/api/v1/search/?search=late": 8,
     "/api/v1/complaints/C0/timeline/": 6,
     "/api/v1/practitioners/": 3,
@@ -61,7 +68,7 @@ def count(client, address):
 
 
 def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api):
-    roles = ["supervisor", "coordinator", "auditor"]
+    roles = ["supervisor", "coordinator", "auditor", "administrator"]
     browser, script = pages(*roles), api(*roles)
 
     def accept(flags):
@@ -73,6 +80,8 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
         on_case = {"actor": browser.user, "complaint_id": case.pk}
         change_complaint(**on_case, summary="A late report.", patient_name=f"Patient {case}")
         add_note(**on_case, text="Noted.", file=SimpleUploadedFile("a.txt", b"a"))
+        heading = {"kind": "complaints", "columns": {f"About {case}": "ignore"}}
+        assert script.post("/api/v1/imports/mappings/", heading).status_code == 204
         if case.pk != ids["case"]:
             link_cases(**on_case, reference="C0")
 
@@ -88,6 +97,7 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
         "doctor": doctor.pk,
         "case": Complaint.objects.get(reference="C0").pk,
         "stay": Episode.objects.get(episode_id="E0").pk,
+        "import": Import.objects.earliest("pk").pk,
         "flag": Flag.objects.get(practitioner=doctor).pk,
     }
     accept(Flag.objects.filter(pk=ids["flag"]))

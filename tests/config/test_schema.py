@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.urls import resolve
 from jsonschema import Draft4Validator, FormatChecker
 
+from core.spreadsheets import CONTENT_TYPES
 from tests.accounts.table import ROLES
 from tests.config.support import routes, send
 from tests.helpers import complaint, episode, practitioner, then_undone
@@ -32,7 +33,12 @@ def as_json_schema(node):
     return {"anyOf": [{"type": "null"}, plain]} if node.get("nullable") is True else plain
 
 
-STARTS = {"application/pdf": b"%PDF-", "application/zip": b"PK"}
+STARTS = {
+    "application/pdf": b"%PDF-",
+    "application/zip": b"PK",
+    "application/octet-stream": (b"Clear", "\ufeffRefused because".encode()),
+    CONTENT_TYPES["xlsx"]: b"PK",
+}
 
 
 def misfits(response, described, components):
@@ -44,7 +50,7 @@ def misfits(response, described, components):
         return [f"{kind} is not described"]
     shape = content[kind]["schema"]
     if kind != "application/json":
-        whole = response.getvalue().startswith(STARTS.get(kind, b"Clear"))
+        whole = response.getvalue().startswith(STARTS[kind])
         return [] if whole and shape["format"] == "binary" else ["it is not the file"]
     formats = FormatChecker(["date", "email"])
     validator = Draft4Validator(shape | {"components": components}, format_checker=formats)
@@ -78,5 +84,6 @@ def test_every_answer_fits_the_schema(api, api_requests, sparse):
         assert response.status_code < 300, (method, path, response.text)
         wrong += [f"{key}: {each}" for each in misfits(response, described, schema["components"])]
     assert wrong == []
-    # Calibrating takes 100 records, so its own tests ask for it.
-    assert set(operations) - asked == {("POST", "/api/v1/scorecards/*/calibrate/")}
+    # Calibrating takes 100 records, and an upload is no JSON, so their own tests ask for them.
+    apart = {("POST", "/api/v1/scorecards/*/calibrate/"), ("POST", "/api/v1/imports/")}
+    assert set(operations) - asked == apart

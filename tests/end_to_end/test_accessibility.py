@@ -20,6 +20,8 @@ NOT_PAGES = {
     "practitioners/<int:pk>/course.svg",
     *(f"{kind}/<int:pk>/rescore/" for kind in ["practitioners", "episodes"]),
     *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "csv"]),
+    *(f"imports/<int:pk>/{part}" for part in ["confirm/", "discard/", "refused.<slug:file_type>"]),
+    *("imports/mappings/<int:pk>/", "imports/templates/<slug:records>.<slug:file_type>"),
     # Parts of the lodging page, which the officer's day checks in place.
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),
 }
@@ -27,6 +29,7 @@ SIGNED_OUT = {"sign-in/", "disabled/"}
 # Where the usual records would give a redirect, or a page with less on it.
 BETTER = {
     "search/": "/search/?search=c",
+    "imports/<int:pk>/undo/": "/imports/{loaded}/undo/",
     "practitioners/<int:pk>/unmerge/": "/practitioners/{duplicate}/unmerge/",
     "practitioners/<int:pk>/merge/": "/practitioners/{doctor}/merge/?search=example",
     "complaints/<int:pk>/add/": "/complaints/{case}/add/?search=example",
@@ -37,6 +40,8 @@ BETTER = {
 # Routes whose page differs with the record.
 ALSO = [
     "/interventions/{referral}/",
+    "/imports/{loaded}/",
+    "/imports/{their_import}/",
     "/complaints/{paused}/",
     "/flags/{follow_up}/",
     "/practitioners/{duplicate}/",
