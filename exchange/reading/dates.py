@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from dateutil.parser import parserinfo
 
 ORDERS = {"dmy": "Day first", "mdy": "Month first"}
+LONGEST = 100
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 NAMES = parserinfo()  # of months and weekdays, in English whatever the locale
@@ -31,10 +32,16 @@ FORMS = [
 ]
 
 
+def without_time(text: str) -> str:
+    if DAY_NUMBER.fullmatch(text):
+        return text[:5]
+    return TIME.sub("", text) if ":" in text and len(text) < LONGEST else text
+
+
 def readings(text: str, last_year: int) -> dict[str, date]:
     """The day in each order that gives one. A year of two digits is at most `last_year`."""
     if DAY_NUMBER.fullmatch(text):
-        return dict.fromkeys(ORDERS, SPREADSHEET_EPOCH + timedelta(int(text[:5])))
+        return dict.fromkeys(ORDERS, SPREADSHEET_EPOCH + timedelta(int(text)))
     if not (parts := _parts(text)):
         return {}
     year = int(parts["year"])
@@ -53,15 +60,9 @@ def readings(text: str, last_year: int) -> dict[str, date]:
     return found
 
 
-def is_inferred(text: str) -> bool:
-    """Whether the year is not written in full."""
-    return bool(DAY_NUMBER.fullmatch(text)) or len(_parts(text).get("year", "")) == 2
-
-
 def _parts(text: str) -> dict[str, str]:
-    text = " ".join(text[:100].split())
-    word, _, rest = text.partition(" ")
-    if NAMES.weekday(word.rstrip(",.")) is not None:
-        text = rest
-    text = TIME.sub("", text) if ":" in text else text
+    words = text.split() if len(text) < LONGEST else []
+    if words and NAMES.weekday(words[0].rstrip(",.")) is not None:
+        del words[0]
+    text = " ".join(words)
     return next((match.groupdict() for form in FORMS if (match := form.fullmatch(text))), {})

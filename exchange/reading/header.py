@@ -161,7 +161,8 @@ class Headings:
         for usual, (name, _) in self._usual.items():
             slips = 2 if len(usual) > 6 else 1 if len(usual) > 3 else 0
             part = name in NAME_PARTS and name not in filled and filled & {*NAME_PARTS}
-            if (name in lacking or part) and OSA.distance(bare, usual) <= slips:
+            is_list = joiner(self._layout, name) == SEPARATOR  # it may have one more column
+            if (name in lacking or part or is_list) and OSA.distance(bare, usual) <= slips:
                 return name
         for name in lacking:
             hints = synonyms.HINTS.get(name, [])

@@ -22,7 +22,7 @@ BETWEEN_DIGITS = re.compile(r"(?<=\d)[^a-z0-9<>+]+(?=\d)")  # category 1.11 is n
 
 def plain(text: str) -> str:
     """Headings and categories are the same if only case, accents, spaces or punctuation differ."""
-    words = anyascii(text.translate(SIGNS)).lower()
+    words = anyascii(text.lower().translate(SIGNS)).lower()
     return ".".join(filter(None, map(_letters, BETWEEN_DIGITS.split(words)))) or text.strip()
 
 
@@ -53,6 +53,8 @@ class Options(BaseModel):
             if not (choices := name in layout.fields and layout.choices(name)):
                 raise Refused(f"{quoted(name)} is not a field that has categories.")
             for ours in pairs.values():
+                if not ours and name in layout.required:
+                    raise Refused(f"A value is required for {name}, so none can be left blank.")
                 if ours and ours not in choices:
                     raise Refused(f"For {name}, {not_one_of(ours, choices)}")
 

@@ -15,7 +15,8 @@ from exchange.reading.gathering import Cells, gather
 from exchange.reading.header import Header, Headings
 from exchange.reading.notation import Notation, settle
 from exchange.reading.options import Misfit, Options, Unanswered
-from exchange.reading.values import ColumnReader, unguarded
+from exchange.reading.table import unguarded
+from exchange.reading.values import ColumnReader
 from exchange.sheet import Sheet
 
 MOST_NAMED = 40
@@ -108,7 +109,7 @@ def original_rows(
 def _restated(found: Contents, name: str | None, cell: str) -> str:
     notation = found.notation
     text = unguarded(cell.strip()) if found.is_text else cell.strip()
-    if name in notation.dates and (day := notation.day(name, text)):
+    if name in notation.dates and (day := notation.day(name, cell)):
         return day.isoformat()
     if name in notation.numbers and (number := notation.number(name, cell)) is not None:
         written = repr(number).removesuffix(".0")

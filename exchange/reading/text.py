@@ -47,10 +47,12 @@ def table(content: bytes, headings: Headings, encoding: str, progress: Progress)
     _check_size(content, codec, separator)
     head, rest = take_head(_chunks(content, codec, separator, progress))
     found = Table(head, rest, separator)
-    if codec == "cp1252" and not encoding:
+    if codec == "cp1252" and not encoding and (accent := re.search(rb"[\x80-\xff]", content)):
+        around = content[max(0, accent.start() - 15) : accent.end() + 15].decode(codec)
+        word = next(each for each in re.split(r'[\t;|,"\r\n]', around) if not each.isascii())
         found.notes.append(
-            "The file is not UTF-8, and was read as Windows-1252."
-            " If accents look wrong, name its encoding or save it as “CSV UTF-8”."
+            f"The file is not UTF-8, and was read as Windows-1252: {quoted(word)}."
+            " If that looks wrong, name its encoding or save it as “CSV UTF-8”."
         )
     return found
 

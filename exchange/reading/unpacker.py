@@ -1,11 +1,10 @@
-"""A program that turns the workbook on its standard input into lines of JSON.
+"""A program that turns a workbook into lines of JSON.
 
 calamine gives 32 bytes to every cell between a sheet's corners, so one stray cell in a tiny file
 can take 3 GB, and it aborts the process when memory runs out. Hence a process of its own, which
 imports nothing of Forewarn's.
 """
 
-import io
 import json
 import resource
 import sys
@@ -75,12 +74,12 @@ def say(message: object) -> None:
 
 def main() -> None:
     """Names the sheets. Then, for each line that names one, gives its last cell and its rows."""
-    size, memory, seconds = map(int, sys.argv[1:])
+    path, memory, seconds = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
     limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds, resource.RLIMIT_CORE: 0}
     for kind, limit in limits.items():
         with suppress(ValueError):  # the system's own limit is lower
             resource.setrlimit(kind, (limit, limit))
-    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read(size)))
+    book = calamine.CalamineWorkbook.from_path(path)
     say(
         {
             each.name: each.visible == calamine.SheetVisibleEnum.Visible

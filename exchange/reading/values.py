@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
 from datetime import date
+from functools import cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator
+from django.core.validators import EmailValidator, MaxLengthValidator
 from django.db import models
 
 from core.fields import SEPARATOR, CodeListField, KeyField
-from core.spreadsheets import FORMULA
 from core.validators import WHOLE_WITH_POINT, not_one_of, quoted
 from exchange.cells import stored
 from exchange.formats import BIRTH, Format
@@ -18,17 +19,18 @@ from exchange.reading import dates, synonyms
 from exchange.reading.categories import Categories
 from exchange.reading.notation import Notation
 from exchange.reading.options import Options
+from exchange.reading.table import unguarded
 from exchange.reading.unpacker import ERROR_MARK
 
-# How some programs keep a spreadsheet from dropping leading zeros.
-KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 
-
-def unguarded(text: str) -> str:
-    """Without what a text file adds so that a spreadsheet takes a cell as text."""
-    if kept := KEPT_AS_TEXT.fullmatch(text):
-        return kept[1].strip()
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+def _quickened(validator: Any) -> Any:
+    """Django's lazy patterns, and checking one domain again and again, take 4 µs an address."""
+    if not isinstance(validator, EmailValidator):
+        return validator
+    quick: Any = copy(validator)
+    quick.user_regex = re.compile(validator.user_regex.pattern, validator.user_regex.flags)
+    quick.validate_domain_part = cache(validator.validate_domain_part)
+    return quick
 
 
 class ColumnReader:
@@ -66,7 +68,7 @@ class ColumnReader:
             or cell[0] in " '="
             or cell[-1] == " "
         }
-        for validate in self._field.validators:
+        for validate in map(_quickened, self._field.validators):
             if type(validate) is not MaxLengthValidator:
                 for cell in filter(None, cells):
                     try:
@@ -99,8 +101,10 @@ class ColumnReader:
     def _text(self, text: str, _: str) -> str:
         if "\0" in text:
             raise ValidationError("The text has a null character.")
-        whole = isinstance(self._field, KeyField) and WHOLE_WITH_POINT.fullmatch(text)
-        return whole[1] if whole else text
+        if not isinstance(self._field, KeyField):
+            return text
+        whole = WHOLE_WITH_POINT.fullmatch(text)
+        return whole[1] if whole else text.replace("\N{NO-BREAK SPACE}", " ")
 
     def _category(self, text: str, _: str) -> Any:
         ours, unknown = self._categories.translated(text)
@@ -114,10 +118,10 @@ class ColumnReader:
         codes = [code for code in re.split(r"[;,|\s]+", text) if code.upper() not in self._missing]
         return self._field.to_python(SEPARATOR.join(filter(None, codes))) if any(codes) else ""
 
-    def _day(self, text: str, _: str) -> date:
-        if day := self._notation.day(self._name, text):
+    def _day(self, text: str, cell: str) -> date:
+        if day := self._notation.day(self._name, cell):
             return day
-        if self._notation.dates[self._name](text):
+        if self._notation.dates[self._name](cell):
             order = dates.ORDERS[self._notation.date_order or "dmy"].lower()
             raise ValidationError(
                 f"{quoted(text)} is not a date with the {order}, as in this file."
@@ -131,7 +135,7 @@ class ColumnReader:
         return year[1] if year else self._day(text, cell).isoformat()
 
     def _number(self, text: str, cell: str) -> float:
-        number = self._notation.number(self._name, text if self._guarded else cell)
+        number = self._notation.number(self._name, cell)
         if number is None:
             like = "1234,5" if self._notation.decimal_mark == "comma" else "1234.5"
             raise ValidationError(f"{quoted(text)} is not a number such as {like}.")

@@ -1,11 +1,12 @@
 """xlsx, xls and ods: chooses the sheet, and takes its rows from the unpacker."""
 
 import json
-import subprocess
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from tempfile import TemporaryFile
+from contextlib import ExitStack, contextmanager, suppress
+from subprocess import PIPE, Popen
+from tempfile import NamedTemporaryFile, TemporaryFile
 from typing import IO, Any, cast
 
 from core.errors import Refused
@@ -22,11 +23,10 @@ WAY_OUT = "Delete any cell that is far from the table, or save the table as CSV.
 class Workbook:
     """The conversation with one unpacker."""
 
-    def __init__(self, process: "subprocess.Popen[bytes]", errors: IO[bytes], content: bytes):
+    def __init__(self, process: "Popen[bytes]", errors: IO[bytes]) -> None:
         self._process, self._errors = process, errors
         self._requests = cast(IO[bytes], process.stdin)
         self._replies = cast(IO[bytes], process.stdout)
-        self._send(content)
         self.sheets: dict[str, bool] = self._receive()  # whether each is shown
 
     def chunks(
@@ -34,7 +34,8 @@ class Workbook:
     ) -> Iterator[list[Row]]:
         cells = limits.MAX_WORKBOOK_CELLS
         request = {"name": name, "most": most, "chunk_rows": CHUNK_ROWS, "cells": cells}
-        self._send(f"{json.dumps(request)}\n".encode())
+        with suppress(BrokenPipeError):  # the missing reply tells why
+            os.write(self._requests.fileno(), f"{json.dumps(request)}\n".encode())
         row, column = self._receive()
         if (row + 1) * (column + 1) > cells or row >= limits.MAX_ROWS + HEAD_ROWS:
             raise Refused(
@@ -48,11 +49,6 @@ class Workbook:
     def head(self, name: str) -> list[list[str]]:
         return [cells for chunk in self.chunks(name, HEAD_ROWS) for _, cells in chunk]
 
-    def _send(self, request: bytes) -> None:
-        with suppress(BrokenPipeError):  # the missing reply tells why
-            self._requests.write(request)
-            self._requests.flush()
-
     def _receive(self) -> Any:
         if (line := self._replies.readline()).endswith(b"\n"):
             return json.loads(line)
@@ -61,7 +57,7 @@ class Workbook:
         error = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
         if error.startswith("PasswordError"):
             raise Refused("The workbook has a password. Save a copy without one.")
-        if killed or error.startswith("MemoryError") or "limit exceeded" in error.lower():
+        if killed or error.startswith("MemoryError") or "limit" in error.lower():
             raise Refused(
                 f"The workbook is past the limit of {limits.MAX_WORKBOOK_CELLS:,} cells, or of"
                 f" {limits.megabytes(limits.MAX_WORKBOOK_MEMORY)} and"
@@ -74,29 +70,32 @@ class Workbook:
 
 @contextmanager
 def open_sheet(
-    content: bytes, headings: Headings, name: str, progress: Progress
+    content: bytes, suffix: str, headings: Headings, name: str, progress: Progress
 ) -> Iterator[Table]:
     progress("Opening the workbook", 0)
-    bounds = len(content), limits.MAX_WORKBOOK_MEMORY, limits.MAX_WORKBOOK_SECONDS
-    command = [sys.executable, "-P", unpacker.__file__, *map(str, bounds)]
-    with (
-        TemporaryFile() as errors,
-        subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors
-        ) as process,
-    ):
-        try:
-            book = Workbook(process, errors, content)
-            name = _named(book, name) if name else _fitting(book, headings)
-            head, rest = take_head(book.chunks(name, progress=progress))
-            table = Table(head, rest, sheets=list(book.sheets), sheet=name)
-            if len(book.sheets) > 1:
-                table.notes.append(f"Of {len(book.sheets)} sheets, only {quoted(name)} was read.")
-            yield table
-        finally:
-            process.kill()
-            with suppress(BrokenPipeError):  # a request that it never took
-                cast(IO[bytes], process.stdin).close()
+    with _opened(content, suffix) as book:
+        name = _named(book, name) if name else _fitting(book, headings)
+        head, rest = take_head(book.chunks(name, progress=progress))
+        table = Table(head, rest, sheets=list(book.sheets), sheet=name)
+        if len(book.sheets) > 1:
+            table.notes.append(f"Of {len(book.sheets)} sheets, only {quoted(name)} was read.")
+        yield table
+
+
+@contextmanager
+def _opened(content: bytes, suffix: str) -> Iterator[Workbook]:
+    bounds = map(str, [limits.MAX_WORKBOOK_MEMORY, limits.MAX_WORKBOOK_SECONDS])
+    with ExitStack() as stack:
+        errors = stack.enter_context(TemporaryFile())
+        # Without a suffix calamine tries every kind, and then cannot say what was wrong.
+        with NamedTemporaryFile(suffix=suffix) as file:
+            file.write(content)
+            file.flush()
+            command = [sys.executable, "-P", unpacker.__file__, file.name, *bounds]
+            process = stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors))
+            stack.callback(process.kill)
+            book = Workbook(process, errors)
+        yield book
 
 
 def _named(book: Workbook, name: str) -> str:
