@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import admin, interventions, latency, pages, preview, rescore
+from benchmarks import admin, ingest, interventions, latency, pages, preview, rescore
 from benchmarks.agency import ADMINISTRATOR, AUDITOR, PASSWORD, USER, scratch_agency
 from benchmarks.client import Client
 
@@ -17,7 +17,7 @@ STAFF = {
     AUDITOR: ["auditor"],
     ADMINISTRATOR: ["administrator"],
 }
-PARTS = ["rescore", "commands", "latency", "pages", "reports", "preview"]
+PARTS = ["rescore", "ingest", "commands", "latency", "pages", "reports", "preview"]
 
 
 def table(title, header, rows):
@@ -43,6 +43,24 @@ def report_rescore(results):
         for name, run in results.items()
     ]
     table("Full rescore", ["", "Seconds", "Ratio", "Peak MB"], rows)
+
+
+def report_ingest(new_agency, files, size):
+    results = ingest.measure(new_agency, files, size)
+    rates = {name: rows / run.seconds for name, (rows, run) in results.items()}
+    tuned, default, *_ = rates.values()
+    rows = [
+        [name, f"{rows:,}", f"{run.seconds:.1f}", f"{rates[name]:,.0f}"]
+        + [f"{rates[name] / peer:.1f}" for peer in (tuned, default)]
+        + [f"{run.megabytes:,.0f}"]
+        for name, (rows, run) in results.items()
+    ]
+    header = ["", "Rows", "Seconds", "Rows a second", "÷ tuned", "÷ as it comes", "Peak MB"]
+    table("Importing a register", header, rows)
+    with new_agency() as agency:
+        waits = ingest.measure_staff(agency, files)
+    rows = [[name, *(f"{figure:,.0f}" for figure in figures)] for name, figures in waits.items()]
+    table("Staff beside an import", ["", "Requests", "Median ms", "Longest ms"], rows)
 
 
 def report_commands(agencies, loads, sizes):
@@ -145,7 +163,9 @@ def main():
             agencies[0].run("simulate", folder, *counts)
         if "rescore" in options.only:
             report_rescore(rescore.measure(partial(new_agency, ""), folders[1]))
-        if options.only == ["rescore"]:
+        if "ingest" in options.only:
+            report_ingest(partial(new_agency, ""), folders[1], sizes[1])
+        if set(options.only) <= {"rescore", "ingest"}:
             return
         loads = [load(agency, folder) for agency, folder in zip(agencies, folders, strict=True)]
         if "commands" in options.only:

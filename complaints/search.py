@@ -60,10 +60,11 @@ def stems(text: str) -> set[str]:
 
 
 def index(ids: Collection[int]) -> None:
-    Word.objects.filter(complaint__among=ids).delete()
-    texts = bulk.read(Complaint.objects.filter(pk__among=ids), ["id", *INDEXED_FIELDS])
-    rows = ((pk, stem) for pk, *parts in texts for stem in stems(" ".join(parts)))
-    bulk.insert(Word, ["complaint", "stem"], rows)
+    for some in bulk.chunks(list(ids)):
+        Word.objects.filter(complaint__among=some).delete()
+        texts = bulk.read(Complaint.objects.filter(pk__among=some), ["id", *INDEXED_FIELDS])
+        rows = ((pk, stem) for pk, *parts in texts for stem in stems(" ".join(parts)))
+        bulk.insert(Word, ["complaint", "stem"], rows)
 
 
 def with_words(complaints: ComplaintQuerySet, query: str) -> ComplaintQuerySet:

@@ -7,9 +7,21 @@ from typing import Any, TypeVar
 
 from django.apps import apps
 from django.core.exceptions import EmptyResultSet
-from django.db import connection
-from django.db.models import DateField, Lookup, Model, QuerySet, TextField
+from django.db import IntegrityError, connection, transaction
+from django.db.models import (
+    BooleanField,
+    CheckConstraint,
+    DateField,
+    ExpressionWrapper,
+    Lookup,
+    Model,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+)
 from django.db.models.functions import Cast
+from django.db.models.lookups import Exact
 
 ROWS_IN_A_STATEMENT = 500
 ROWS_AT_ONCE = 50_000  # in memory
@@ -71,18 +83,20 @@ def insert(
     model: type[Model], fields: Sequence[str], rows: Iterable[Row], *, skip_existing: bool = False
 ) -> None:
     target = f"{_table(model)} ({', '.join(_columns(model, fields))})"
-    with connection.cursor() as cursor:
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         if connection.vendor == "postgresql" and not skip_existing:
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as sink:
                 for row in rows:
                     sink.write_row(row)
             return
-        # Many rows to a statement, because SQLite sets up its checks anew for each statement.
+        # Many rows to a statement, because setting one up costs more than a row does.
         one_row = f"({', '.join(['%s'] * len(fields))})"
         conflict = "ON CONFLICT DO NOTHING" if skip_existing else ""
+        # A failure ends the whole transaction, so SQLite need not journal each statement's pages.
+        verb = "INSERT OR FAIL" if connection.vendor == "sqlite" else "INSERT"
         for size, statements in groupby(_flat_batches(rows), len):
             values = ", ".join([one_row] * (size // len(fields)))
-            sql = f"INSERT INTO {target} VALUES {values} {conflict}"  # noqa: S608
+            sql = f"{verb} INTO {target} VALUES {values} {conflict}"
             cursor.executemany(sql, statements)  # type: ignore[arg-type]  # any iterable will do
 
 
@@ -101,10 +115,27 @@ def insert_numbered(
             ids = sorted(pk for (pk,) in cursor)
             insert(model, ["id", *fields], ((pk, *row) for pk, row in zip(ids, rows, strict=True)))
             return compact(ids)
-        insert(model, fields, rows)
+        # SQLite builds each `CHECK ... IN` list anew for every row, which triples the time.
+        # One query then holds the new rows to the same constraints.
+        cursor.execute("PRAGMA ignore_check_constraints = ON")
+        try:
+            insert(model, fields, rows)
+        finally:
+            # On the bare connection, as Django runs nothing more in a failed transaction.
+            connection.connection.execute("PRAGMA ignore_check_constraints = OFF")
         cursor.execute("SELECT last_insert_rowid()")
         (last,) = cursor.fetchone()
-    return range(last - count + 1, last + 1)  # SQLite has one writer, so there is no gap
+    added = range(last - count + 1, last + 1)  # SQLite has one writer, so there is no gap
+    _check(model, added)
+    return added
+
+
+def _check(model: type[Model], ids: range) -> None:
+    checks = (c.condition for c in model._meta.constraints if isinstance(c, CheckConstraint))
+    # "Is false", and not "is not true": a constraint lets an unknown through.
+    broken = [Exact(ExpressionWrapper(check, BooleanField()), Value(0)) for check in checks]
+    if broken and model._base_manager.filter(Q(*broken, _connector=Q.OR), pk__among=ids).exists():
+        raise IntegrityError(f"A new {model._meta.verbose_name} breaks a CHECK constraint.")
 
 
 def compact(ids: Sequence[int]) -> Sequence[int]:

@@ -12,6 +12,7 @@ from django.db.models import Max, Model, QuerySet
 from audit.models import Event
 from complaints.models import Respondent
 from core import bulk
+from episodes.models import Episode
 from exchange.kinds import KINDS
 from exchange.loading import Ids, Load
 from exchange.models import Added, Import, Overwritten
@@ -81,7 +82,20 @@ class Footprint:
         return self.kind.subjects(self.records)
 
     def flags_since(self) -> QuerySet[Flag]:
-        return self._flags(self.subjects).filter(pk__gt=self.record.last_flag_id)
+        flags = self._flags(self.subjects)
+        if self.kind.model is Episode:
+            # A death that it took back may have freed the patient's other stays.
+            flags |= Flag.objects.filter(backlog=True, episode__in=self._other_stays)
+        return flags.filter(pk__gt=self.record.last_flag_id)
+
+    @cached_property
+    def _other_stays(self) -> QuerySet[Episode]:
+        patients = set()
+        for earlier in self.overwritten(Episode):
+            stays = Episode.objects.filter(pk__among=earlier.keys())
+            for pk, patient in bulk.read(stays, ["id", "patient_id"]):
+                patients.add(earlier[pk].get("patient_id", patient))
+        return Episode.objects.filter(patient_id__among=patients)
 
     def hand_on(self, flags: Mapping[int, Values]) -> None:
         """A later import saw these flags as this one left them, and must not bring that back."""
@@ -99,7 +113,7 @@ class Footprint:
         bulk.delete(self.record.overwritten.all())
         bulk.delete(self.record.added.all())
 
-    def _flags(self, subjects: Collection[int]) -> Any:
+    def _flags(self, subjects: Collection[int]) -> QuerySet[Flag]:
         kind = self.kind.subject
         return Flag.objects.filter((f"{kind}__id__among", subjects), (f"{kind}__isnull", False))
 

@@ -1,22 +1,18 @@
 """Turns a checked sheet into rows to write, for each kind of record."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, compress
-from typing import Any
 
 from django.db import connection
 
 from complaints.models import Complaint, Respondent
 from core import bulk
 from core.models import Record
-from core.validators import quoted
-from exchange import changes
-from exchange.formats import file_fields, own_fields
+from exchange import changes, matching
+from exchange.formats import file_fields
 from exchange.kinds import KINDS
 from exchange.merging import Merge
 from exchange.sheet import Sheet
-from practitioners.models import Practitioner
 
 REFERENCE = "complaint__reference"
 RESPONDENT_KEY = [REFERENCE, "practitioner"]
@@ -27,8 +23,10 @@ Ids = dict[type[Record], Sequence[int]]
 class RecordLoad:
     """A row for each record."""
 
-    def __init__(self, model: type[Record], key: str, sheet: Sheet) -> None:
+    def __init__(self, model: type[Record], key: str, sheet: Sheet, quote_stored: bool) -> None:
         merge = Merge(model, [key], sheet)
+        merge.apply_rules(quote_stored)
+        matching.refuse_twins(model, key, sheet, merge.ids)
         accepted = _accepted(sheet)
         self.records = merge.differences(accepted)
         self.differences = [self.records]
@@ -47,18 +45,21 @@ class RecordLoad:
 class ComplaintLoad:
     """A row for each complaint and practitioner."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, quote_stored: bool) -> None:
         sheet.refuse_disagreements(["reference"], file_fields(Complaint))
         references = sheet.columns[REFERENCE] = sheet.columns["reference"]
         theirs = Respondent.objects.filter(complaint__reference__among=set(references))
         stored = bulk.read(theirs, [*RESPONDENT_KEY, "notified"])
         if "registration_number" in sheet.columns:
-            _identify_practitioners(sheet)
+            matching.identify_practitioners(sheet)
         else:
-            _assume_practitioners(sheet, stored)
+            matching.assume_practitioners(sheet, stored)
         complaints = Merge(Complaint, ["reference"], sheet, never_lifted="restricted")
         respondents = Merge(Respondent, RESPONDENT_KEY, sheet, never_lifted="excluded")
-        _check_respondents_left_out(sheet, stored)
+        complaints.apply_rules(quote_stored)
+        respondents.apply_rules(quote_stored)
+        matching.check_respondents_left_out(sheet, stored, quote_stored)
+        matching.refuse_twins(Complaint, "reference", sheet, complaints.ids)
 
         accepted = _accepted(sheet)
         self.records = complaints.differences(_first_of_each(references, accepted))
@@ -95,14 +96,16 @@ class ComplaintLoad:
 Load = RecordLoad | ComplaintLoad
 
 
-def prepare(kind: str, sheet: Sheet, *, lock: bool) -> Load:
+def prepare(kind: str, sheet: Sheet, *, lock: bool, quote_stored: bool) -> Load:
     """Adds to the sheet's columns and problems, so a sheet serves once."""
     model, key = KINDS[kind].model, KINDS[kind].key
     if lock and connection.features.has_select_for_update:
         # All at once and in order, as a rescore does, so that the two cannot deadlock.
         named = model._default_manager.filter((f"{key}__among", sheet.columns[key]))
         bulk.read(named.order_by("pk").select_for_update(no_key=True), ["id"])
-    return ComplaintLoad(sheet) if model is Complaint else RecordLoad(model, key, sheet)
+    if model is Complaint:
+        return ComplaintLoad(sheet, quote_stored)
+    return RecordLoad(model, key, sheet, quote_stored)
 
 
 def _accepted(sheet: Sheet) -> list[bool]:
@@ -116,39 +119,3 @@ def _first_of_each(keys: list[str], accepted: list[bool]) -> list[bool]:
         taken and firsts.setdefault(key, place) == place
         for place, (key, taken) in enumerate(zip(keys, accepted, strict=True))
     ]
-
-
-def _identify_practitioners(sheet: Sheet) -> None:
-    numbers = sheet.columns["registration_number"]
-    named = Practitioner.objects.filter(registration_number__among=set(numbers))
-    ids = dict(bulk.read(named, ["registration_number", "id"]))
-    for place, number in enumerate(numbers):
-        if number and number not in ids:
-            sheet.refuse(place, "registration_number", f"{quoted(number)} is not in the register.")
-    sheet.columns["practitioner"] = [ids.get(number) for number in numbers]
-
-
-def _assume_practitioners(sheet: Sheet, stored: list[tuple[Any, ...]]) -> None:
-    """A file with no column for them adds nobody to a known complaint."""
-    named: dict[str, list[int | None]] = defaultdict(list)
-    for reference, practitioner, _ in stored:
-        named[reference].append(practitioner)
-    choices = [named.get(reference, [None]) for reference in sheet.columns["reference"]]
-    for name in own_fields(Respondent).keys() & sheet.columns.keys():
-        for place, practitioners in enumerate(choices):
-            if len(practitioners) > 1:
-                sheet.refuse(place, name, "The complaint names several. Add registration_number.")
-    sheet.columns["practitioner"] = [practitioners[0] for practitioners in choices]
-
-
-def _check_respondents_left_out(sheet: Sheet, stored: list[tuple[Any, ...]]) -> None:
-    """A new date received must also suit the complaint's practitioners who are not in the file."""
-    references = sheet.columns["reference"]
-    in_file = set(zip(references, sheet.columns["practitioner"], strict=True))
-    told: dict[str, str] = {}
-    for reference, practitioner, day in stored:
-        if day and (reference, practitioner) not in in_file:
-            told[reference] = min(day, told.get(reference, day))
-    for n, (reference, day) in enumerate(zip(references, sheet.columns["received"], strict=True)):
-        if day and day > told.get(reference, day):
-            sheet.refuse(n, "received", f"{day} is after a practitioner was told.")

@@ -48,7 +48,7 @@ class Differences:
 
 
 class Merge:
-    """Adds the columns that the file lacks, and refuses the rows that then break a rule.
+    """Adds to the sheet the columns that the file lacks, from stored values or else defaults.
 
     Stored rows are read a chunk at a time, and only what differs from them is kept.
     """
@@ -70,7 +70,17 @@ class Merge:
         self._changed: dict[int, Change] = {}
         for places in bulk.chunks(range(size)):
             self._compare(slice(places[0], places[-1] + 1))
-        self._apply_rules()
+
+    def apply_rules(self, quote_stored: bool) -> None:
+        """Refuses the rows that break one, with the stored values that they leave in place."""
+        for rule in self._model.rules:
+            kept = " and ".join(name for name in rule.fields if name in self._defaults)
+            problems = map(rule.problem, *(self._sheet.columns[name] for name in rule.fields))
+            for place, problem in enumerate(problems):
+                if problem:
+                    tells = kept and self.ids[place] and not quote_stored
+                    said = f"The row conflicts with the record's {kept}." if tells else problem
+                    self._sheet.refuse(place, rule.fields[0], said)
 
     def differences(self, wanted: Sequence[bool]) -> Differences:
         return Differences(
@@ -107,10 +117,3 @@ class Merge:
             elif name == self._never_lifted:
                 pairs = zip(column[stretch], olds, strict=True)
                 column[stretch] = [given or old[n] if old else given for given, old in pairs]
-
-    def _apply_rules(self) -> None:
-        for rule in self._model.rules:
-            problems = map(rule.problem, *(self._sheet.columns[name] for name in rule.fields))
-            for place, problem in enumerate(problems):
-                if problem:
-                    self._sheet.refuse(place, rule.fields[0], problem)

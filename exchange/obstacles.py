@@ -109,6 +109,8 @@ def _dependants(footprint: Footprint) -> Iterator[Obstacle]:
         Respondent: footprint.added(Respondent),
         Flag: list(footprint.flags_since().values_list("pk", flat=True)),
     }
+    if footprint.flags_since().exclude(claimed_by=None).exists():
+        yield Obstacle("One of its flags is claimed.", True)
     for target, ids in going.items():
         for rows in pointing_at(target, ids):
             if rows.model not in DERIVED | own and rows.exists():

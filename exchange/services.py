@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import chain, compress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,18 +19,18 @@ from core import bulk
 from core.errors import Conflict
 from core.permissions import Actor, Can, TrustedActor, require
 from core.progress import Progress, part, unwatched
-from core.signals import bulk_saved
-from exchange import auditing, changes, forecast, loading, obstacles, reading, undoing
+from exchange import auditing, forecast, loading, obstacles, reading, storing, undoing
 from exchange.exports import EXPORTS
-from exchange.footprint import Footprint, joined
+from exchange.footprint import Footprint
 from exchange.formats import FORMATS
-from exchange.loading import ComplaintLoad, Load
+from exchange.loading import Load
 from exchange.models import Import, State
 from exchange.models.imports import MAX_NAME_LENGTH
 from exchange.sheet import Problem, Sheet
 from scoring.services import rescore_all_pending
 
 COMPARING = "Comparing with the records"
+UNIQUE_VIOLATION = "23505"
 
 
 class Outdated(Conflict):
@@ -85,7 +85,7 @@ def check(*, actor: Actor, kind: str, sheet: Sheet, progress: Progress = unwatch
     """A dry run. It writes nothing and locks nothing."""
     require(actor, Can.IMPORT)
     progress(COMPARING, 0)
-    prepared = loading.prepare(kind, sheet, lock=False)
+    prepared = _prepare(actor, kind, sheet, lock=False)
     progress("Working out the flags", 0.6)
     return replace(_outcome(prepared, sheet), flags=forecast.flags_by_tier(actor, prepared))
 
@@ -106,27 +106,32 @@ def load(
     require(actor, Can.IMPORT)
     progress(COMPARING, 0)
     if sheet.problems and not skip_invalid and not checked:
-        return _outcome(loading.prepare(record.kind, sheet, lock=False), sheet)
+        return _outcome(_prepare(actor, record.kind, sheet, lock=False), sheet)
     try:
         with _alone():
             if Import.objects.filter(pk=record.pk, loaded_at__isnull=False).exists():
                 raise Conflict(f"{record} has been loaded already.")
-            prepared = loading.prepare(record.kind, sheet, lock=True)
+            prepared = _prepare(actor, record.kind, sheet, lock=True)
             outcome = _outcome(prepared, sheet)
             if checked and checked != outcome.fingerprint:
                 raise Outdated
             writes = outcome.new or outcome.changed
             if (outcome.refused and not skip_invalid) or not (writes or record.pk):
                 return outcome
-            vars(record).update(outcome.counts)
+            for name, count in outcome.counts.items():
+                setattr(record, name, count)
             record.state = State.LOADED
             record.loaded_by, record.loaded_at = actor.username, timezone.now()
             record.save()
             if writes:
-                _write(actor, record, prepared, outcome, progress)
+                summary = {**outcome.counts, "digest": outcome.fingerprint}
+                storing.store(actor, record, prepared, summary, progress)
             record.finish()
     except IntegrityError as error:
         # On PostgreSQL, nothing can lock an identifier that is not there yet.
+        if getattr(error.__cause__, "sqlstate", None) != UNIQUE_VIOLATION:
+            raise
+        record.loaded_by, record.loaded_at = "", None
         raise Outdated from error
     if outcome.is_large:
         progress("Updating the database's statistics", 0.95)
@@ -151,7 +156,7 @@ def why_not_undo(record: Import) -> str:
 
 
 def undo(*, actor: Actor, record: Import, progress: Progress = unwatched) -> None:
-    """A user's refusal is kept with the import, for any administrator, so it tells of no case."""
+    """Refused once anyone has worked on its records. Scores follow the commit."""
     require(actor, Can.IMPORT)
     progress("Looking for work on its records", 0)
     with _alone():
@@ -160,7 +165,7 @@ def undo(*, actor: Actor, record: Import, progress: Progress = unwatched) -> Non
             raise Conflict(problem)
         footprint = Footprint(record)
         undoing.lock(footprint)
-        if problem := obstacles.in_words(footprint, with_casework=isinstance(actor, TrustedActor)):
+        if problem := obstacles.in_words(footprint, with_casework=_sees_all(actor)):
             raise Conflict(f"{record} cannot be undone. {problem}")
         progress("Taking it back", 0.1)
         detail = {**auditing.source(record), **undoing.Undoing(actor, footprint).carry_out()}
@@ -178,35 +183,19 @@ def _alone() -> Iterator[None]:
         yield
 
 
+def _sees_all(actor: Actor) -> bool:
+    """What a user is told is kept with the import, for administrators who may see no record."""
+    return isinstance(actor, TrustedActor)
+
+
+def _prepare(actor: Actor, kind: str, sheet: Sheet, *, lock: bool) -> Load:
+    return loading.prepare(kind, sheet, lock=lock, quote_stored=_sees_all(actor))
+
+
 def _outcome(prepared: Load, sheet: Sheet) -> Outcome:
     counts = (prepared.new, prepared.changed, prepared.unchanged, len(sheet.refused()))
     parts = chain([repr(counts).encode()], *(each.as_bytes() for each in prepared.differences))
     return Outcome(*counts, sorted(sheet.problems), sheet.notes, audit.rows_digest(parts))
-
-
-def _write(
-    actor: Actor, record: Import, prepared: Load, outcome: Outcome, progress: Progress
-) -> None:
-    footprint, source = Footprint(record), auditing.source(record)
-    kind, changed = footprint.kind, prepared.records.changes
-    progress("Writing the records", 0.2)
-    footprint.keep_overwritten(prepared)
-    added = prepared.write()
-    ids = joined(prepared.changed_ids, added[kind.model])
-    footprint.keep_added(added, ids)
-    progress("Indexing", 0.5)
-    bulk_saved.send(kind.model, ids=ids, replaced=changes.replaced(changed), undoing=False)
-    progress("Writing the audit trail", 0.9)
-    detail = {**source, **outcome.counts, "digest": outcome.fingerprint}
-    audit.record(actor, Verb.FILE_IMPORTED, kind.about, "", detail)
-    if isinstance(prepared, ComplaintLoad):
-        parts = prepared.respondents
-        stored = compress(prepared.complaint_ids, parts.is_new)
-        moved = dict.fromkeys(compress(parts.new_rows(loading.RESPONDENT_KEY), stored), "added")
-        auditing.record_complaints(actor, changed, parts.changes, moved, source)
-    else:
-        auditing.record_changes(actor, kind, changed, source)
-    footprint.mark_the_moment()
 
 
 def export(*, actor: Actor, kind: str) -> Iterator[Sequence[Any]]:

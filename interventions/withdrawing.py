@@ -12,7 +12,7 @@ from core import bulk
 from core.permissions import Actor
 from interventions.models import Flag, Ground
 from interventions.models.flags import Evidence
-from interventions.planning import Situation, would_open
+from interventions.planning import Situation, in_reach_from, would_open
 from scoring import subjects
 from scoring.calculation import calculate
 from scoring.engine.card import Kind
@@ -51,10 +51,12 @@ def reconsider(actor: Actor, kind: Kind, flags: QuerySet[Flag], source: audit.Va
     The others keep their place, in the queue that they would have opened in.
     """
     withdrawn = 0
+    too_late = _opened_too_late(flags)
     for batch in bulk.chunks(bulk.read(flags, [kind, "id"]), subjects.BATCH_SIZE[kind]):
         flag_of = dict(batch)
         calculation = calculate(kind, flag_of.keys())
-        tiers = would_open(calculation, replace(Situation.stored(calculation), open_flags={}))
+        afresh = replace(Situation.stored(calculation), open_flags={}, left_long_ago=too_late)
+        tiers = would_open(calculation, afresh)
         groundless = [pk for subject, pk in flag_of.items() if subject not in tiers]
         withdrawn += withdraw(actor, kind, groundless, source)
         if tiers:
@@ -62,6 +64,14 @@ def reconsider(actor: Actor, kind: Kind, flags: QuerySet[Flag], source: audit.Va
             # At once, for their evidence may tell of a restricted case that nothing now hides.
             Rescorer().rescore(kind, sorted(tiers), Cause.IMPORT_UNDONE)
     return withdrawn
+
+
+def _opened_too_late(flags: QuerySet[Flag]) -> set[int]:
+    """A stay is judged as of the day that its flag opened, since waiting closes no flag."""
+    stays = flags.exclude(episode__discharged=None).values_list(
+        "episode", "episode__discharged", "opened_at__date"
+    )
+    return {pk for pk, discharged, opened in stays if discharged < in_reach_from(opened)}
 
 
 def withdraw(actor: Actor, kind: Kind, ids: Collection[int], source: audit.Values) -> int:

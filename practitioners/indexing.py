@@ -1,7 +1,7 @@
 """Writes the search index. A duplicate's names are filed under the record that was kept."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
 
@@ -11,7 +11,7 @@ from practitioners import names, spelling
 from practitioners.models import NameKey, Practitioner, Spelling
 
 
-def index(ids: Collection[int]) -> None:
+def index(ids: Sequence[int]) -> None:
     """File these records' people anew. Each name's keys are stored in the order of its words."""
     merged = Practitioner.objects.filter(merged_into__isnull=False)
     kept = {pk for (pk,) in bulk.read(merged.filter(pk__among=ids), ["merged_into"])}
@@ -19,21 +19,25 @@ def index(ids: Collection[int]) -> None:
     others: dict[int, list[str]] = defaultdict(list)
     for pk, name, former in _named(merged.filter(merged_into__among=people), "merged_into"):
         others[pk] += [name, *former.split(SEPARATOR)]
-    named = _named(Practitioner.objects.filter(pk__among=people, merged_into=None), "id")
     words: set[str] = set()
-
-    def rows() -> Iterator[tuple[int, str]]:
-        for pk, name, former in named:
-            keys = names.keys(name)
-            if former or pk in others:
-                keys += [k for n in [*former.split(SEPARATOR), *others[pk]] for k in names.keys(n)]
-            for key in dict.fromkeys(keys):
-                words.add(key.partition(" ")[0])
-                yield pk, key
-
-    NameKey.objects.filter(practitioner__among=people).delete()
-    bulk.insert(NameKey, ["practitioner", "key"], rows())
+    for some in bulk.chunks(people):
+        named = _named(Practitioner.objects.filter(pk__among=some, merged_into=None), "id")
+        rows = [
+            (pk, key)
+            for pk, name, former in named
+            for key in _keys(name, former, others.get(pk, ()))
+        ]
+        words |= {key.partition(" ")[0] for _, key in rows}
+        bulk.delete(NameKey.objects.filter(practitioner__id__among=some))
+        bulk.insert(NameKey, ["practitioner", "key"], rows)
     _learn(words)
+
+
+def _keys(name: str, former: str, others: Sequence[str]) -> Iterable[str]:
+    keys = names.keys(name)
+    if former or others:
+        keys += [key for each in [*former.split(SEPARATOR), *others] for key in names.keys(each)]
+    return dict.fromkeys(keys)
 
 
 def _named(records: QuerySet[Practitioner], owner: str) -> list[tuple[int, str, str]]:

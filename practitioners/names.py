@@ -31,6 +31,9 @@ def keys(name: str) -> list[str]:
     and the rest of a query is tested on the keys themselves.
     """
     parts = words(name)
+    if len(parts) == 2:  # as nearly all are, and a register has millions
+        first, last = parts
+        return [f"{first} {last}"[:MAX_KEY_LENGTH], f"{last} {first}"[:MAX_KEY_LENGTH]]
     return [" ".join(parts[n:] + parts[:n])[:MAX_KEY_LENGTH] for n in range(len(parts))]
 
 

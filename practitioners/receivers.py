@@ -1,6 +1,6 @@
 """Keeps the search index in step with the register."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db.models.signals import post_save
@@ -23,7 +23,7 @@ def practitioner_saved(
 
 @receiver(bulk_saved, sender=Practitioner)
 def practitioners_imported(
-    ids: Collection[int], replaced: Mapping[str, list[Any]], undoing: bool, **_: Any
+    ids: Sequence[int], replaced: Mapping[str, list[Any]], undoing: bool, **_: Any
 ) -> None:
     if not undoing:
         renaming.keep_replaced_names(ids, replaced.get("name", []))
