@@ -1,6 +1,6 @@
 """Model fields whose rules hold alike for pages, the API and files."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -56,7 +56,7 @@ class CodeListField(models.Field[Any, Any]):
 class ChoiceListField(CodeListField):
     """A list whose codes come from a fixed vocabulary."""
 
-    vocabulary: Mapping[str, str]  # a label for each code
+    vocabulary: Collection[str]
 
     def clean_code(self, code: str) -> str:
         if code not in self.vocabulary:

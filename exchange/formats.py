@@ -36,8 +36,8 @@ class Format:
     def choices(self, name: str) -> dict[str, str]:
         """A field's categories with their labels, or none if it takes other values."""
         match field := self.fields[name]:
-            case ChoiceListField():
-                return dict(field.vocabulary)
+            case ChoiceListField(vocabulary=dict() as labels):
+                return labels
             case models.BooleanField():
                 return {"yes": "Yes", "no": "No"}
             case _:

@@ -12,7 +12,7 @@ from core.errors import Refused
 from core.fields import SEPARATOR, CodeListField
 from core.validators import quoted
 from exchange.formats import NAME_PARTS, Format
-from exchange.reading import limits, synonyms
+from exchange.reading import synonyms
 from exchange.reading.options import IGNORE, Options, plain
 from exchange.reading.table import Row, column_letters
 
@@ -59,6 +59,7 @@ class Headings:
 
     def __init__(self, layout: Format, options: Options) -> None:
         self._layout, self._expected = layout, options.expected
+        self._required = [name for name in layout.required if name not in options.every_row]
         self._usual = {
             plain(each): (name, Match.SYNONYM)
             for name in layout.targets
@@ -71,8 +72,6 @@ class Headings:
         """The place of the row with the most known headings, or else with the most words."""
 
         def likeness(place: int) -> tuple[int, int, int]:
-            if len(rows[place]) > limits.MAX_COLUMNS:
-                raise limits.too_large(f"has more than {limits.MAX_COLUMNS:,} columns")
             cells = [_tidy(cell) for cell in rows[place] if cell.strip()]
             known = len({match[0] for cell in cells if (match := self._match(cell))})
             return (known, 0, -place) if known > 1 else (0, sum(map(_is_words, cells)), -place)
@@ -101,7 +100,7 @@ class Headings:
             for place, name in names.items()
             if place not in matches and (field := self._resembled(name, filled))
         }
-        missing = [name for name in self._layout.required if name not in places]
+        missing = [name for name in self._required if name not in places]
         given = set(map(plain, names.values()))
         faults = [
             *(f"There is no {name} column." for name in missing),

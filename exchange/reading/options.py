@@ -43,16 +43,18 @@ class Options(BaseModel):
     columns: dict[str, str] = {}
     # For a field, Forewarn's value for each of the agency's own. "" leaves the cell blank.
     values: dict[str, dict[str, str]] = {}
+    every_row: dict[str, str] = {}  # a category for a field that has no column
     expected: list[str] = []  # headings that the file must have, since someone has just typed them
 
     def check(self, layout: Format) -> None:
         for name in self.columns.values():
             if name != IGNORE and name not in layout.targets:
                 raise Refused(f"The field {not_one_of(name, layout.targets)}")
-        for name, pairs in self.values.items():
+        given = [(name, [ours]) for name, ours in self.every_row.items()]
+        for name, values in given + [(n, [*each.values()]) for n, each in self.values.items()]:
             if not (choices := name in layout.fields and layout.choices(name)):
                 raise Refused(f"{quoted(name)} is not a field that has categories.")
-            for ours in pairs.values():
+            for ours in values:
                 if not ours and name in layout.required:
                     raise Refused(f"A value is required for {name}, so none can be left blank.")
                 if ours and ours not in choices:

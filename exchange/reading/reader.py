@@ -80,7 +80,9 @@ def read(path: Path, layout: Format, options: Options, progress: Progress = unwa
     for done, name in enumerate(names):
         progress("Checking", 0.5 + 0.5 * done / len(names))
         cells = found.cells.columns.pop(name)
-        reader = ColumnReader(layout, name, options, found.notation, guarded=found.is_text)
+        # What is given for every row is in Forewarn's words, whatever the agency means by them.
+        own = Options() if name in options.every_row.keys() - found.header.places else options
+        reader = ColumnReader(layout, name, own, found.notation, guarded=found.is_text)
         sheet.columns[name], reasons = reader.read(cells)
         for place, cell in enumerate(cells if reasons else ()):
             if cell in reasons:
@@ -98,12 +100,16 @@ def original_rows(
     found, wanted = _contents(path, layout, options, unwatched), set(numbers)
     header, fields = found.header, found.header.fields
     found.cells.columns.clear()
-    yield header.number, [header.names.get(place, "") for place in range(len(header.cells))]
+    added = {name: ours for name, ours in options.every_row.items() if name not in header.places}
+    width = len(header.cells)
+    yield header.number, [*(header.names.get(place, "") for place in range(width)), *added]
     with open_table(path, Headings(layout, options), options, unwatched) as table:
         for chunk in table.chunks_after(header.number):
             for number, cells in chunk:
                 if number in wanted:
-                    yield number, [_restated(found, fields.get(n), c) for n, c in enumerate(cells)]
+                    row = [_restated(found, fields.get(n), cell) for n, cell in enumerate(cells)]
+                    row += [""] * (width - len(row))
+                    yield number, [*row[:width], *added.values(), *row[width:]]
 
 
 def _restated(found: Contents, name: str | None, cell: str) -> str:
@@ -129,6 +135,11 @@ def _contents(
         cells = gather(table, header, layout)
     notation = settle(cells, layout, options, table.separator)
     notes = table.notes + notation.notes
+    for name, value in options.every_row.items():
+        if name in cells.columns:
+            notes.append(f"The file has its own column for {name}, and that was read.")
+        else:
+            cells.columns[name] = [value] * len(cells.numbers)
     if above := sum(number < header.number for number, _ in table.head):
         notes.append(f"The header is in row {header.number}. Rows above it left out: {above}.")
     if left_out := _unused(header, cells.samples):

@@ -130,10 +130,22 @@ def _chunks(
 
 
 def _rows(lines: "io.TextIOWrapper[io.BytesIO]", separator: str) -> Iterator[Row]:
-    number = 0
+    number = length = 0
+
+    def measured() -> Iterator[str]:
+        """The csv module would build a row of any size."""
+        nonlocal length
+        while line := lines.readline(limits.MAX_ROW_LENGTH + 1):
+            if (length := length + len(line)) > limits.MAX_ROW_LENGTH:
+                raise limits.too_wide(number + 1)
+            yield line
+
     try:
-        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        rows = csv.reader(measured(), delimiter=separator, skipinitialspace=True, strict=True)
         for number, cells in enumerate(rows, 1):
+            if len(cells) > limits.MAX_COLUMNS:
+                raise limits.too_wide(number)
+            length = 0
             yield number, cells
     except UnicodeError:
         raise _not_in(lines.encoding) from None

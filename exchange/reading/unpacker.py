@@ -54,7 +54,8 @@ def rows(sheet: calamine.CalamineSheet, merged: list[Any]) -> Iterator[tuple[int
         if bottom > top and left <= column < left + sheet.width:
             starting[top].append((column, bottom))
     carried: list[tuple[int, int, str]] = []
-    for place, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+    values: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for place, row in enumerate(values):
         if row.count("") == len(row):
             continue
         cells = [""] * left + [cell if type(cell) is str else as_text(cell) for cell in row]

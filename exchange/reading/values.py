@@ -22,6 +22,14 @@ from exchange.reading.options import Options
 from exchange.reading.table import unguarded
 from exchange.reading.unpacker import ERROR_MARK
 
+BATCH = 200
+PADDED_OR_GUARDED = re.compile(r"\|(?:[ '=]|(?<= \|))")
+
+
+def _is_plain(cells: str) -> bool:
+    """For one cell, or for many with bars between them."""
+    return cells.isprintable() and not PADDED_OR_GUARDED.search(f"|{cells}|")
+
 
 def _quickened(validator: Any) -> Any:
     """Django's lazy patterns, and checking one domain again and again, take 4 µs an address."""
@@ -61,13 +69,11 @@ class ColumnReader:
         longest = min(
             each.limit_value for each in self._field.validators if type(each) is MaxLengthValidator
         )
-        found = {
-            cell
-            for cell in cells
-            if not (0 < len(cell) <= longest and cell.isprintable())
-            or cell[0] in " '="
-            or cell[-1] == " "
-        }
+        found = {""}
+        for start in range(0, len(cells), BATCH):
+            batch = cells[start : start + BATCH]
+            if max(map(len, batch)) > longest or not _is_plain("|".join(batch)):
+                found.update(cell for cell in batch if len(cell) > longest or not _is_plain(cell))
         for validate in map(_quickened, self._field.validators):
             if type(validate) is not MaxLengthValidator:
                 for cell in filter(None, cells):

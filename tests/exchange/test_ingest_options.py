@@ -42,6 +42,8 @@ def test_columns_and_categories_are_mapped_once(ingest, exported):
         (["--value", "sex:woman=W"], "'woman' is not one of: female"),
         (["--value", "name:a=b"], "not a field that has categories"),
         (["--value", "profession:=Other"], "required"),
+        (["--every-row", "sex"], "is not FIELD=VALUE"),
+        (["--every-row", "sex=W"], "'W' is not one of"),
         (["--sheet", "Register"], "no sheets"),
     ],
 )
@@ -63,6 +65,14 @@ def test_each_question_names_the_option_that_answers_it(forewarn, exported, tmp_
     assert forewarn(*command, "--sheet=New", "--date-order=mdy", "--decimal-mark=comma").ok
     found = exported("practitioners", "registered_from", "clinical_hours")
     assert found == [("2020-01-02", "1.125")]
+
+
+def test_a_board_for_one_profession_names_it_once(ingest, exported):
+    options = ["--every-row", "profession=dentist"]
+    assert ingest("practitioners", "Licence number,Name", "N1,Ada Li", options=options).ok
+    assert "own column" in ingest("practitioners", REGISTER, "N2,doctor", options=options).err
+    assert exported("practitioners", "profession") == [("dentist",), ("doctor",)]
+    assert not ingest("practitioners", "Licence number,Name", "N3,Bo Li").ok
 
 
 def test_a_dry_run_tells_of_the_flags_that_would_open(ingest):
@@ -119,7 +129,7 @@ class TestAgencyExports:
         ran = load("practitioners", "br_ans_register_excel_resaved.csv", *options)
         assert "Row 2, registration_number: '1,18281E+13' is a long number that a spread" in ran.err
 
-    def test_a_workbook_with_line_breaks_in_its_header(self, load):
+    def test_a_workbook_with_line_breaks_in_its_header(self, load, exported):
         file = "ca_medical_board_alerts_2023.xlsx"
         assert "There is no profession column." in load("practitioners", file).err
         options = [
@@ -129,6 +139,12 @@ class TestAgencyExports:
         ]
         ran = load("complaints", file, *options)
         assert "Row 2, registration_number: 'A 1' is not in the register." in ran.err
+        ran = load("practitioners", file, "--every-row=profession=doctor")
+        assert ran.ok, ran.err
+        assert exported("practitioners", "registration_number", "name")[0] == (
+            "A 1",
+            "Person, No000001",
+        )
 
     def test_xml_that_is_named_as_a_workbook(self, load):
         assert "Excel 2003 XML" in load("practitioners", "ny_opmc_spreadsheetml.xls").err

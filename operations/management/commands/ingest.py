@@ -30,6 +30,13 @@ def column(text: str) -> tuple[str, str]:
     return header.strip(), field.strip()
 
 
+def constant(text: str) -> tuple[str, str]:
+    field, _, value = text.partition("=")
+    if not value.strip():
+        raise ArgumentTypeError(f"{quoted(text)} is not FIELD=VALUE, such as 'profession=doctor'.")
+    return field.strip(), value.strip()
+
+
 def ignored(header: str) -> tuple[str, str]:
     return header.strip(), IGNORE
 
@@ -55,6 +62,13 @@ class Command(ForewarnCommand):
         add("--date-order", default="", choices=["dmy", "mdy"], help="how to read 01/02/2024")
         add("--decimal-mark", default="", choices=["point", "comma"], help="how to read 1,234")
         add("--encoding", default="", metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
+        add(
+            "--every-row",
+            action="append",
+            type=constant,
+            metavar="FIELD=VALUE",
+            help="a category for which the file has no column, such as profession=doctor",
+        )
         add = parser.add_argument_group("mapping", "Each may repeat, and is kept.").add_argument
         add(
             "--map",
@@ -148,6 +162,7 @@ def _options(
     return Options(
         columns=dict(columns or []),
         values=categories,
+        every_row=dict(arguments["every_row"] or []),
         expected=[header for header, field in columns or [] if field != IGNORE],
         **{name: arguments[name] for name in ["sheet", "encoding", "date_order", "decimal_mark"]},
     )

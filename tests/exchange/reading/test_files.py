@@ -194,6 +194,7 @@ def test_a_workbook_in_which_half_the_dates_were_swapped_is_refused(read, column
         ("MAX_ROWS", 100, xlsx(ROWS * 99), "reaches to E297"),
         ("MAX_CELLS", 100, text(ROWS * 99), "more than 100 cells"),
         ("MAX_COLUMNS", 4, text(ROWS), "more than 4 columns"),
+        ("MAX_ROW_LENGTH", 99, text([*ROWS, ["a\n" * 50]]), "Row 4 has more than"),
         ("MAX_WORKBOOK_BYTES", 9_000, xlsx(ROWS * 99), "unpacks to more than"),
         ("MAX_WORKBOOK_BYTES", 9_000, ods(ROWS * 99), "unpacks to more than"),
     ],

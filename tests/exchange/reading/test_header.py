@@ -136,6 +136,14 @@ def test_a_survey_gives_a_page_what_to_ask(survey):
     assert (found.readable, found.unknown, found.columns[2].ignored) == (True, [], True)
 
 
+def test_a_value_for_every_row_is_quoted_as_a_column(saved):
+    path, options = saved("Licence number,Name\nN1"), Options(every_row={"profession": "doctor"})
+    assert list(reading.original_rows(path, FORMATS["practitioners"], options, [2])) == [
+        (1, ["Licence number", "Name", "profession"]),
+        (2, ["N1", "", "doctor"]),
+    ]
+
+
 @pytest.mark.parametrize("save", [text, xlsx])
 def test_quoted_rows_mean_the_same_without_the_rest_of_their_file(saved, columns, save):
     content = (
