@@ -19,6 +19,7 @@ from exchange.models import Added, Import, Overwritten
 from exchange.models.imports import table_of
 from interventions import withdrawing
 from interventions.models import Flag
+from interventions.models.flags import FlagQuerySet
 from scoring.models import Run
 
 Values = dict[str, Any]
@@ -113,7 +114,7 @@ class Footprint:
         bulk.delete(self.record.overwritten.all())
         bulk.delete(self.record.added.all())
 
-    def _flags(self, subjects: Collection[int]) -> QuerySet[Flag]:
+    def _flags(self, subjects: Collection[int]) -> FlagQuerySet:
         kind = self.kind.subject
         return Flag.objects.filter((f"{kind}__id__among", subjects), (f"{kind}__isnull", False))
 

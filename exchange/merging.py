@@ -42,7 +42,9 @@ class Differences:
         """All that would be written, and all that it would replace."""
         for name in self.fields:
             for chunk in bulk.chunks(list(compress(self.columns[name], self.is_new))):
-                yield json.dumps(chunk).encode()
+                # Joining takes half the time, and no cell holds a null character.
+                text = "\0".join(chunk) if set(map(type, chunk)) == {str} else json.dumps(chunk)
+                yield f"{text}\0".encode()
         for changes in bulk.chunks(self.changes):
             yield json.dumps(changes).encode()
 

@@ -1,10 +1,10 @@
 """Why an import can no longer be undone: someone has built on it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db.models import Model, QuerySet
+from django.db.models import ManyToOneRel, Model, QuerySet
 
 from audit.models import Event, Verb
 from complaints.models import Complaint, Respondent, Word
@@ -73,7 +73,9 @@ def _later_imports(footprint: Footprint) -> Iterator[Obstacle]:
         yield Obstacle(f"{each} has changed some of its records: undo that first.", False)
 
 
-def _work(footprint: Footprint, kind: RecordKind, ids: Any, aside: set[Verb]) -> Iterator[Obstacle]:
+def _work(
+    footprint: Footprint, kind: RecordKind, ids: Collection[int], aside: set[Verb]
+) -> Iterator[Obstacle]:
     """Every service audits, so the trail knows of work that leaves no other mark."""
     keys = kind.model._default_manager.filter(pk__among=ids).values(kind.key)
     since = Event.objects.filter(pk__gt=footprint.record.last_event_id, about=kind.about)
@@ -104,7 +106,7 @@ def _dependants(footprint: Footprint) -> Iterator[Obstacle]:
     """Whatever else points at a row that would go, such as a bulk acceptance still in its queue."""
     model = footprint.kind.model
     own: set[type[Model]] = {Snapshot, Flag, Respondent}  # which the undoing sees to
-    going: dict[type[Model], Any] = {
+    going: dict[type[Model], Collection[int]] = {
         model: footprint.added(model),
         Respondent: footprint.added(Respondent),
         Flag: list(footprint.flags_since().values_list("pk", flat=True)),
@@ -119,9 +121,9 @@ def _dependants(footprint: Footprint) -> Iterator[Obstacle]:
                 yield Obstacle(f"{what} rest on its {whose}.", rows.model is not Practitioner)
 
 
-def pointing_at(model: type[Model], ids: Any) -> Iterator[QuerySet[Any]]:
+def pointing_at(model: type[Model], ids: Collection[int]) -> Iterator[QuerySet[Any]]:
     for relation in model._meta.get_fields(include_hidden=True):
-        if relation.auto_created and (relation.one_to_many or relation.one_to_one):
-            field = relation.remote_field
+        if isinstance(relation, ManyToOneRel):  # many-to-many too, by its hidden table
+            field = relation.field
             rows = field.model._base_manager
             yield rows.filter((f"{field.name}__id__among", ids), (f"{field.name}__isnull", False))

@@ -68,10 +68,8 @@ def reconsider(actor: Actor, kind: Kind, flags: QuerySet[Flag], source: audit.Va
 
 def _opened_too_late(flags: QuerySet[Flag]) -> set[int]:
     """A stay is judged as of the day that its flag opened, since waiting closes no flag."""
-    stays = flags.exclude(episode__discharged=None).values_list(
-        "episode", "episode__discharged", "opened_at__date"
-    )
-    return {pk for pk, discharged, opened in stays if discharged < in_reach_from(opened)}
+    stays = flags.values_list("episode", "episode__discharged", "opened_at__date")
+    return {pk for pk, left, opened in stays if left and left < in_reach_from(opened)}
 
 
 def withdraw(actor: Actor, kind: Kind, ids: Collection[int], source: audit.Values) -> int:

@@ -23,10 +23,10 @@ from practitioners.models import Practitioner
 from scoring import census, retiring
 from scoring.models import RetiredSnapshot, Snapshot
 from scoring.services import rescore_all_pending
-from tests.exchange.loads import CASES, REGISTER, Files, assert_verified, gp, state, undo
+from tests.exchange.loads import CASES, REGISTER, STAYS, Files, assert_verified, gp, state, undo
 from tests.helpers import complaint, days_ago, episode, practitioner
 from tests.interventions.support import decide, ok
-from tests.scoring.support import change, flags, key, listed
+from tests.scoring.support import change, flags, key, listed, on
 
 
 @pytest.fixture
@@ -164,6 +164,19 @@ def test_an_import_can_be_undone_before_it_is_scored(files, no_worker):
     rescore_all_pending()
     assert (Episode.objects.get(), Flag.objects.get().held_because) == (stay, "")
     assert_verified()
+
+
+@pytest.mark.parametrize(("restored", "flagged"), [("death", False), ("home", True)])
+def test_another_stays_flag_goes_with_a_death_but_not_with_time(files, restored, flagged):
+    header = "episode_id,patient_id,admitted,destination"
+    files.load("episodes", header, f"E1,P1,2020-01-01,{restored}")
+    record = files.load("episodes", header, "E1,P1,2020-01-01,nursing_home")
+    dates = f"{days_ago(8)},{days_ago(1)}"
+    files.load("episodes", STAYS, f"E2,P1,{dates},home,50,urgent,I50.0,80,8,22")
+    assert Flag.objects.exists()
+    with on(days_ago(-60)):
+        undo(record)
+    assert Flag.objects.exists() == flagged
 
 
 def test_a_restricted_case_leaves_nothing_in_a_history(files):
