@@ -10,7 +10,7 @@ from exchange.models.imports import KINDS, MAX_NAME_LENGTH
 from exchange.reading import IGNORE, MAX_BYTES, MAX_ROWS, Category, Column, Options, Survey
 
 # Together they stay within the 1,000 fields that Django takes from one form.
-MOST_COLUMNS, MOST_VALUES = 500, 300
+MOST_COLUMNS, MOST_VALUES = 700, 250
 BLANK = "(blank)"  # an answer, where "" is none
 FROM_THE_FILE = {"": "As the file shows"}
 READING = {
@@ -81,6 +81,11 @@ class AnswersForm(SeenForm):
             for name, (label, choices) in (sheets | READING).items()
             if name not in self.fields and name != ("encoding" if survey.sheets else "sheet")
         ]
+        self.every_row = {
+            name: self._for_every_row(name, given.every_row.get(name, ""))
+            for name in [*survey.missing, *given.every_row]
+            if FORMATS[self.kind].choices(name)
+        }
         columns = [each for each in survey.columns if mappings.can_be_kept(each.header)]
         self.columns = [self._column(n, each) for n, each in enumerate(columns[:MOST_COLUMNS])]
         values = [each for each in survey.unknown if mappings.can_be_kept(each.value)]
@@ -96,6 +101,10 @@ class AnswersForm(SeenForm):
             label=label, choices=list(choices), initial=initial, required=initial is None, **options
         )
         return self[name]
+
+    def _for_every_row(self, name: str, initial: str) -> forms.BoundField:
+        choices = {"": "A column holds it"} | FORMATS[self.kind].choices(name)
+        return self._choice(f"every_{name}", f"Every row's {name}", choices.items(), initial)
 
     def _column(self, place: int, column: Column) -> Line:
         choices, label = meanings(self.kind, mappings.HEADING), f"Column “{column.header}”"
@@ -119,13 +128,15 @@ class AnswersForm(SeenForm):
         if self.columns and not self._is_another_table():
             chosen = {self.cleaned_data.get(field.name) for _, field in self.columns}
             for name in FORMATS[self.kind].required:
-                if name not in chosen:
+                if name not in chosen and not self.cleaned_data.get(f"every_{name}"):
                     self.add_error(None, f"Choose the column that holds {name}.")
 
     def options(self) -> Options:
         """A column that was recognised, and left so, needs no mapping."""
         answers = self.cleaned_data
         given = {field.name: answers[field.name] for field in [*self.questions, *self.settings]}
+        same = {name: answers[field.name] for name, field in self.every_row.items()}
+        given["every_row"] = {name: value for name, value in same.items() if value}
         if self._is_another_table():
             return Options(**given)
         columns = {

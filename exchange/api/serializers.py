@@ -121,6 +121,9 @@ class ReadingSerializer(StrictMixin):
     decimal_mark = ChoiceField(list(filter(None, get_args(DecimalMark))), required=False)
     columns = serializers.DictField(child=serializers.CharField(), required=False)
     values = serializers.DictField(child=pairs(), required=False)
+    every_row = serializers.DictField(
+        child=serializers.CharField(), required=False, help_text="For a column that the file lacks."
+    )
 
 
 class FileUploadSerializer(StrictMixin):

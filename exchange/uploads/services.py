@@ -46,31 +46,34 @@ def receive(
     storage.store(upload, file)  # before any lock
     try:
         with transaction.atomic():
-            User.objects.select_for_update(no_key=True).get(username=actor.username)
-            mappings.keep(actor=actor, kind=kind, options=options)
-            upload.options_json = options.model_dump_json()
-            waiting = Upload.objects.visible_to(actor).filter(record__loaded_at=None)
-            if earlier := waiting.filter(sha256=upload.sha256, record__kind=kind).first():
-                job = _locked(actor, earlier.pk)
-                if job.state in OPEN_TO_ANSWERS:
-                    storage.erase(earlier)
-                    upload.record, upload.revision = job, earlier.revision + 1
-                    _start_check(job, upload)
-                return job
-            if waiting.count() >= MOST_WAITING:
-                raise Conflict(f"You have {MOST_WAITING} files waiting. Load or discard one first.")
-            job = ImportJob.objects.create(
-                kind=kind, file_name=facts["name"], asked_by=actor.username
-            )
-            audit.record(
-                actor, Verb.FILE_UPLOADED, FORMATS[kind].about, "", {"import": job.pk, **facts}
-            )
-            upload.record = job
+            job = _waiting_or_new(actor, kind, facts)
+            if earlier := Upload.objects.filter(pk=job.pk).first():
+                if job.state not in OPEN_TO_ANSWERS:
+                    return job
+                storage.erase(earlier)
+                upload.revision += earlier.revision
+            _accept(actor, kind, options)
+            upload.record, upload.options_json = job, options.model_dump_json()
             _start_check(job, upload)
             return job
     finally:
         if not Upload.objects.filter(token=upload.token).exists():
             storage.erase_files(upload)
+
+
+def _waiting_or_new(actor: Actor, kind: str, facts: dict[str, Any]) -> ImportJob:
+    # Two clicks take turns here, so the second finds the first.
+    User.objects.select_for_update(no_key=True).get(username=actor.username)
+    own = Upload.objects.visible_to(actor).values("pk")
+    waiting = ImportJob.objects.filter(pk__in=own, loaded_at=None)
+    same = waiting.filter(kind=kind, pk__in=own.filter(sha256=facts["sha256"]))
+    if job := same.select_for_update(no_key=True).first():
+        return job
+    if waiting.count() >= MOST_WAITING:
+        raise Conflict(f"You have {MOST_WAITING} files waiting. Load or discard one first.")
+    job = ImportJob.objects.create(kind=kind, file_name=facts["name"], asked_by=actor.username)
+    audit.record(actor, Verb.FILE_UPLOADED, FORMATS[kind].about, "", {"import": job.pk, **facts})
+    return job
 
 
 @transaction.atomic
@@ -82,7 +85,7 @@ def answer(
     if job.state not in OPEN_TO_ANSWERS:
         raise _not_now(job)
     _require_seen(upload, revision)
-    mappings.keep(actor=actor, kind=job.kind, options=options)
+    _accept(actor, job.kind, options)
     # What is kept is not held here too, so that a change to it reaches this file.
     places = mappings.places_in(options.over(upload.options))
     answers = options.model_dump(exclude_unset=True) | {"columns": places, "values": {}}
@@ -150,6 +153,11 @@ def download_refused(*, actor: Actor, import_id: int, file_type: str) -> FileRes
     record_read(actor, Verb.FILE_EXPORTED, FORMATS[job.kind].about, detail=detail)
     name = f"{job.kind}-refused-in-import-{job.pk}.{file_type}"
     return as_download(upload.refused_file(file_type), name)
+
+
+def _accept(actor: Actor, kind: str, options: Options) -> None:
+    mappings.keep(actor=actor, kind=kind, options=options)
+    options.check(FORMATS[kind])
 
 
 def _start_check(job: ImportJob, upload: Upload) -> None:

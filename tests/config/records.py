@@ -122,7 +122,7 @@ def _intervened(reader):
 
 
 def _imported(reader):
-    """A dry run that is the reader's, if they may import, and two imports of someone else's."""
+    """A dry run and a load that are the reader's, if they may import, and someone else's."""
     clerk = add_user(
         actor=OPERATOR, username="clerk", roles=["administrator"], password="a long test password"
     )
@@ -133,12 +133,13 @@ def _imported(reader):
         given = {"kind": "practitioners", "file": file, "options": Options(columns=columns)}
         return uploads.receive(actor=actor, **given, **wishes).pk
 
+    sender = reader if reader and reader.can(Can.IMPORT) else clerk
     healer = Options(values={"profession": {"Healer": "other"}})
     mappings.keep(actor=clerk, kind="practitioners", options=healer)
     return {
-        "checked": upload(reader if reader and reader.can(Can.IMPORT) else clerk, "D20,Healer"),
+        "checked": upload(sender, "D20,Healer"),
         "their_import": upload(clerk, "D21,Healer"),
-        "loaded": upload(clerk, "D23,Healer", confirmed=True, skip_invalid=True),
+        "loaded": upload(sender, "D23,Healer", confirmed=True, skip_invalid=True),
         "mapping": Mapping.objects.get(theirs="Healer").pk,
     }
 

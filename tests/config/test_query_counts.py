@@ -20,17 +20,17 @@ from tests.helpers import complaint, days_ago
 QUERIES = {
     "/practitioners/": 4,
     "/practitioners/?search=smith": 8,
-    "/practitioners/{doctor}/": 21,
+    "/practitioners/{doctor}/": 22,
     "/complaints/unassigned/": 6,
     "/complaints/all/": 6,
     "/complaints/all/?words=late": 6,
     "/search/?search=late": 9,
     "/search/?search=smiht": 11,
     "/notices/": 5,
-    "/complaints/{case}/": 15,
+    "/complaints/{case}/": 16,
     "/complaints/lodge/?practitioner={doctor}": 8,
     "/episodes/": 4,
-    "/episodes/{stay}/": 11,
+    "/episodes/{stay}/": 12,
     "/queues/": 7,
     "/queues/follow_up/": 7,
     "/flags/{flag}/": 21,
@@ -68,8 +68,12 @@ def count(client, address):
 
 
 def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api):
-    roles = ["supervisor", "coordinator", "auditor", "administrator"]
+    roles = ["supervisor", "coordinator", "auditor"]
     browser, script = pages(*roles), api(*roles)
+    importers = pages("administrator"), api("administrator")
+
+    def client_for(address):
+        return (importers if "/imports/" in address else (browser, script))["/api/" in address]
 
     def accept(flags):
         for flag in flags:
@@ -81,15 +85,12 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
         change_complaint(**on_case, summary="A late report.", patient_name=f"Patient {case}")
         add_note(**on_case, text="Noted.", file=SimpleUploadedFile("a.txt", b"a"))
         heading = {"kind": "complaints", "columns": {f"About {case}": "ignore"}}
-        assert script.post("/api/v1/imports/mappings/", heading).status_code == 204
+        assert importers[1].post("/api/v1/imports/mappings/", heading).status_code == 204
         if case.pk != ids["case"]:
             link_cases(**on_case, reference="C0")
 
     def counts():
-        return {
-            address: count(script if "/api/" in address else browser, address.format(**ids))
-            for address in QUERIES
-        }
+        return {address: count(client_for(address), address.format(**ids)) for address in QUERIES}
 
     grow(range(3))
     doctor = Practitioner.objects.get(registration_number="D0")

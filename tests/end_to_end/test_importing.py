@@ -95,11 +95,16 @@ def test_an_untidy_workbook_is_mapped_corrected_loaded_and_undone(chromium, fres
         visitor.reads("Loaded by ada")
         wait_for(lambda: fresh.api("flags/"), "the flag")
         visitor.click("link", "Undo")
+        visitor.check()
         visitor.click("button", "Undo the import")
         visitor.reads("Undone by ada")
         visitor.check()
         assert fresh.api("complaints/") == fresh.api("flags/?status=open") == []
 
+        visitor.menu("Imports").click()
+        for link in ["All imports", "Kept mapping", "Blank templates", "Import a file"]:
+            visitor.click("link", link)
+            visitor.check()
         visitor.menu("Notices").click()
         visitor.reads("Import 3 is undone.")
         assert visitor.faults == []

@@ -32,8 +32,8 @@ def workbook(**sheets):
 
 
 def cells_of(content, sheet=0):
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-    return book.get_sheet_by_index(sheet).to_python()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return book.get_sheet_by_index(sheet, load_merged_cells=False).to_python()
 
 
 def upload(browser, content, kind="practitioners", name="register.csv"):

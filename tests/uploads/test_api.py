@@ -65,6 +65,8 @@ def test_a_wrong_sheet_or_encoding_can_be_put_right_without_another_upload(scrip
         {"options": {"columns": {"Badge": "wizard"}}},
         {"options": {"columns": {"half \ud83d": "name"}}},
         {"options": {"values": {"name": {"a": "b"}}}},
+        {"options": {"every_row": {"profession": "wizard"}}},
+        {"options": {"every_row": {"half \ud83d": "doctor"}}},
         {"comfirm": True},
     ],
     ids=ascii,

@@ -91,6 +91,15 @@ def test_the_kept_mapping_can_be_changed_and_forgotten_and_is_audited(ada, pages
         assert f"“Tooth puller” {words}" in trail
 
 
+def test_a_board_of_one_profession_needs_no_column_for_it(ada):
+    page = upload(ada, ["Licence number,email", "D1,", "D2,nobody"])
+    page = confirm(ada, answer(ada, page, every_profession="dentist"), skip_invalid="on")
+    refused = ada.get(f"{address(page)}refused.csv").getvalue()
+    confirm(ada, upload(ada, refused.replace(b",nobody", b",")))
+    assert register() == {"D1": "dentist", "D2": "dentist"}
+    assert "There is no profession column." in text_of(upload(ada, ["Licence number,name", "D3,"]))
+
+
 def test_a_column_with_no_heading_is_mapped_for_its_own_file_alone(ada):
     page = upload(ada, ["registration_number,,profession", "D1,Ann,doctor", "D2,Bo,Healer"])
     page = confirm(ada, answer(ada, page, {"Column B": "name"}), skip_invalid="on")
@@ -213,7 +222,7 @@ def test_what_a_file_holds_stays_text_on_every_page(ada):
 @pytest.mark.slow
 def test_a_column_of_free_text_gives_a_form_that_can_still_be_sent(ada):
     page = upload(ada, [HEADER, *(f"D{n},Craft {n}" for n in range(1_500))])
-    assert "the other 1,200" in text_of(page)
+    assert "These are the commonest." in text_of(page)
     assert "Refused 1,500" in text_of(answer(ada, page))
 
 
