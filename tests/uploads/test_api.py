@@ -39,6 +39,7 @@ def test_a_program_can_go_step_by_step(script):
     assert register() == {}
 
 
+@pytest.mark.slow
 def test_confirming_at_once_still_stops_at_refused_rows(script):
     lines = [HEADER, "D1,doctor", "D2,"]
     job = send_file(script, lines, confirm=True).json()
@@ -47,6 +48,7 @@ def test_confirming_at_once_still_stops_at_refused_rows(script):
     assert (again["id"], again["state"], register()) == (job["id"], "loaded", {"D1": "doctor"})
 
 
+@pytest.mark.slow
 def test_a_wrong_sheet_or_encoding_can_be_put_right_without_another_upload(script):
     lines = f"{HEADER},name\nD1,doctor,Zoë".encode("cp1252")
     job = send_file(script, lines, options={"encoding": "utf-8"}, confirm=True).json()
@@ -77,6 +79,7 @@ def test_a_bad_upload_is_a_400_and_leaves_nothing(script, sent):
     assert files_on_disk() == []
 
 
+@pytest.mark.slow
 def test_a_bad_answer_or_mapping_is_refused_by_field(script):
     job = send_file(script, UNTIDY).json()
     texts = ["", " ", "x" * 201, "nul\0", "half \ud83d"]

@@ -57,6 +57,7 @@ def test_columns_and_then_categories_are_asked_once_and_kept(ada):
     assert "Load 1 row" in text_of(next_month)
 
 
+@pytest.mark.slow
 def test_the_command_uses_the_kept_mapping_and_its_import_is_listed(ada, forewarn, tmp_path):
     mapped(ada)
     (file := tmp_path / "nightly.csv").write_text("\n".join(UNTIDY))
@@ -65,11 +66,13 @@ def test_the_command_uses_the_kept_mapping_and_its_import_is_listed(ada, forewar
     assert "nightly.csv Practitioners Loaded 2 0 0" in text_of(ada.get("/imports/"))
 
 
+@pytest.mark.slow
 def test_a_category_that_is_left_unmapped_refuses_its_rows(ada):
     page = answer(ada, upload(ada, [HEADER, "D1,Wizard", "D2,doctor"]))
     assert "New rows 1 Changed 0 Unchanged 0 Refused 1" in text_of(page)
 
 
+@pytest.mark.slow
 def test_the_kept_mapping_can_be_changed_and_forgotten_and_is_audited(ada, pages):
     page = mapped(ada)
     kept = Mapping.objects.get(theirs="Tooth puller")
@@ -91,6 +94,7 @@ def test_the_kept_mapping_can_be_changed_and_forgotten_and_is_audited(ada, pages
         assert f"“Tooth puller” {words}" in trail
 
 
+@pytest.mark.slow
 def test_a_board_of_one_profession_needs_no_column_for_it(ada):
     page = upload(ada, ["Licence number,email", "D1,", "D2,nobody"])
     page = confirm(ada, answer(ada, page, every_profession="dentist"), skip_invalid="on")
@@ -100,6 +104,7 @@ def test_a_board_of_one_profession_needs_no_column_for_it(ada):
     assert "There is no profession column." in text_of(upload(ada, ["Licence number,name", "D3,"]))
 
 
+@pytest.mark.slow
 def test_a_column_with_no_heading_is_mapped_for_its_own_file_alone(ada):
     page = upload(ada, ["registration_number,,profession", "D1,Ann,doctor", "D2,Bo,Healer"])
     page = confirm(ada, answer(ada, page, {"Column B": "name"}), skip_invalid="on")
@@ -110,6 +115,7 @@ def test_a_column_with_no_heading_is_mapped_for_its_own_file_alone(ada):
     assert set(stored) == {("Ann", "dentist"), ("Bo", "other")}
 
 
+@pytest.mark.slow
 def test_the_sheet_and_the_order_of_dates_are_asked_for_each_file(ada):
     rows = [["reference", "received"], ["C1", "03/04/2024"]]
     page = upload(ada, workbook(North=[rows[0], ["C9", "2024-01-01"]], South=rows), "complaints")
@@ -122,6 +128,7 @@ def test_the_sheet_and_the_order_of_dates_are_asked_for_each_file(ada):
     assert 'name="date_order" value="dmy"' in upload(ada, workbook(S=rows), "complaints").text
 
 
+@pytest.mark.slow
 def test_the_dry_run_counts_the_flags_that_then_open(ada):
     practitioner(registration_number="D1")
     lines = ["reference,registration_number,received", f"C1,D1,{days_ago(1)}"]
@@ -166,6 +173,7 @@ def test_a_second_click_at_any_step_makes_no_second_import(ada):
         assert Event.objects.filter(verb=verb, subject="").count() == 1
 
 
+@pytest.mark.slow
 def test_any_administrator_can_undo_and_each_is_told_of_their_own_step(ada, pages):
     page = confirm(ada, upload(ada, [HEADER, "D1,doctor"]))
     pages("administrator", name="bo").post(f"{address(page)}undo/")
@@ -178,6 +186,7 @@ def test_any_administrator_can_undo_and_each_is_told_of_their_own_step(ada, page
     ]
 
 
+@pytest.mark.slow
 def test_an_undo_that_is_refused_says_why_and_leaves_the_import_loaded(ada):
     page = confirm(ada, upload(ada, [HEADER, "D1,doctor"]))
     edit = {"practitioner_id": Practitioner.objects.get().pk, "values": {"name": "Ann"}}
@@ -196,6 +205,7 @@ def test_an_undo_that_is_refused_says_why_and_leaves_the_import_loaded(ada):
         ("episodes", Episode, ["episode_id,patient_id,admitted", "E1,P1,2024-01-02"]),
     ],
 )
+@pytest.mark.slow
 def test_a_records_page_names_its_last_import(ada, pages, kind, model, lines):
     link = address(confirm(ada, upload(ada, lines, kind)))
     record = model.objects.get().get_absolute_url()
@@ -211,6 +221,7 @@ def test_a_file_that_is_no_table_is_named_and_deleted_at_once(ada):
     assert "empty" in text_of(upload(ada, b""))
 
 
+@pytest.mark.slow
 def test_what_a_file_holds_stays_text_on_every_page(ada):
     page = upload(ada, [f"{HEADER},<i>h", "D1,<i>v,<i>s", "D2,<i>w,"], name="<i>n.csv")
     seen = [page, answer(ada, page, {"<i>v": "doctor"})]

@@ -67,6 +67,7 @@ def test_a_large_body_is_turned_away_unread_unless_its_sender_may_import(ada, sc
         assert "over the limit of 500" in refusal.text
 
 
+@pytest.mark.slow
 def test_an_import_may_be_larger_than_an_attachment(ada, script, settings):
     settings.MAX_ATTACHMENT_SIZE, settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000, 1_000
     settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 1_000  # so that it arrives as a temporary file
@@ -114,6 +115,7 @@ def test_a_load_leaves_only_the_refused_rows_until_they_are_deleted(ada):
     assert (Import.objects.get().state, register()) == ("loaded", {"D1": "doctor"})
 
 
+@pytest.mark.slow
 def test_a_discarded_file_is_gone_and_cannot_be_loaded(ada):
     page = upload(ada, MIXED)
     assert "has been deleted" in text_of(ada.post(f"{address(page)}discard/", follow=True))
@@ -135,6 +137,7 @@ def test_a_week_later_nothing_personal_is_left(script, settings):
     assert [job.state for job in Import.objects.order_by("pk")] == ["discarded", "loaded"]
 
 
+@pytest.mark.slow
 def test_one_person_cannot_fill_the_disk(script, monkeypatch):
     monkeypatch.setattr(services, "MOST_WAITING", 1)
     send_file(script, GOOD)
@@ -163,6 +166,7 @@ def test_someone_who_has_lost_the_right_loads_nothing(script, idle_worker):
     assert (job.state, job.problem, register()) == ("failed", "Your role may not import files.", {})
 
 
+@pytest.mark.slow
 def test_a_file_that_a_restore_left_out_is_asked_for_again(script):
     job = send_file(script, GOOD).json()
     Upload.objects.get().file.unlink()
@@ -171,6 +175,7 @@ def test_a_file_that_a_restore_left_out_is_asked_for_again(script):
 
 
 @pytest.mark.parametrize(("deaths", "state"), [(2, "loaded"), (3, "failed")])
+@pytest.mark.slow
 def test_a_load_whose_worker_dies_is_taken_up_again_but_not_for_ever(
     script, idle_worker, monkeypatch, deaths, state
 ):

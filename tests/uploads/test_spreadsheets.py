@@ -78,6 +78,7 @@ def test_refused_rows_load_as_they_are_once_corrected(ada, file_type):
     assert stay.get(episode_id="002") == ("02", date(2024, 4, 3), 51, 1.25, "=1+1")
 
 
+@pytest.mark.slow
 def test_rows_that_are_refused_again_have_only_their_new_reason(ada):
     first = refused(ada, upload(ada, [f"{HEADER},email", "D0,doctor,", "D1,,nobody"]), "csv")
     again = upload(ada, first.replace(b"D1,,", b"D1,doctor,"))
@@ -111,6 +112,7 @@ def test_a_template_has_every_column_and_its_allowed_values(ada, kind):
     assert all(", ".join(values) in page for values in listed.values())
 
 
+@pytest.mark.slow
 def test_a_template_keeps_identifiers_as_text_and_loads_once_filled_in(ada):
     blank = ZipFile(io.BytesIO(ada.get("/imports/templates/practitioners.xlsx").getvalue()))
     sheet, styles = (blank.read(f"xl/{n}.xml").decode() for n in ["worksheets/sheet1", "styles"])
