@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from copy import deepcopy
 from itertools import product
 from urllib.parse import urlsplit
@@ -18,6 +19,7 @@ from rest_framework.views import APIView
 from config import mail, urls
 from core.permissions import Can
 from core.validators import ROUTE_ENDINGS
+from exchange.models.uploads import uploads_folder
 from tests.accounts.bodies import filled
 from tests.accounts.table import PEOPLE, ROLES, ROWS
 from tests.config.records import furnish
@@ -29,17 +31,20 @@ REFUSALS = {"401", "403", "404"}
 
 
 @pytest.fixture
-def ask(person, api, settings):
+def ask(person, api, settings, tmp_path):
     """Makes one request as `person`, by token or by session, and gives its status."""
     browser, script = Client(), APIClient() if person == "nobody" else api(person)
     if person != "nobody":
         browser.force_login(script.user)
     ids, cookies = furnish(getattr(script, "user", None)), browser.cookies
+    uploads = shutil.copytree(uploads_folder(), tmp_path / "uploads")
 
     def request(method, address, body):
         address, browser.cookies = address.format(**ids), deepcopy(cookies)
         body = filled(body, ids)
         cache.clear()  # of rate limits
+        if "/imports/" in address:  # a rollback brings back no file
+            shutil.copytree(uploads, uploads_folder(), dirs_exist_ok=True)
         if address.startswith("/api/"):
             response = script.generic(method, address, json.dumps(body), "application/json")
         elif method == "POST":
