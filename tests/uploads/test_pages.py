@@ -96,8 +96,11 @@ def test_the_kept_mapping_can_be_changed_and_forgotten_and_is_audited(ada, pages
 
 @pytest.mark.slow
 def test_a_board_of_one_profession_needs_no_column_for_it(ada):
-    page = upload(ada, ["Licence number,email", "D1,", "D2,nobody"])
-    page = confirm(ada, answer(ada, page, every_profession="dentist"), skip_invalid="on")
+    page = upload(ada, ["Licence number,email", "D1,", "D1,", "D2,nobody"])
+    page = answer(ada, page, every_profession="dentist")
+    assert "dentist, for every row" in text_of(page)
+    assert "The file has 3 rows. Those that repeat" in text_of(page)
+    page = confirm(ada, page, skip_invalid="on")
     refused = ada.get(f"{address(page)}refused.csv").getvalue()
     confirm(ada, upload(ada, refused.replace(b",nobody", b",")))
     assert register() == {"D1": "dentist", "D2": "dentist"}
