@@ -33,6 +33,7 @@ PERMISSIONS: dict[str, set[Can]] = {
         Can.CHANGE_EPISODES,
         Can.VIEW_FLAGS,
         Can.DECIDE_EPISODE_FLAGS,
+        Can.EXPORT_EPISODES,
     },
     Role.ADMINISTRATOR: {
         Can.USE_FOREWARN,
@@ -50,5 +51,7 @@ PERMISSIONS: dict[str, set[Can]] = {
         Can.VIEW_FLAGS,
         Can.VIEW_REPORTS,
         Can.VIEW_AUDIT,
+        Can.EXPORT,
+        Can.EXPORT_EPISODES,
     },
 }

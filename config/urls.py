@@ -3,10 +3,11 @@ from django.urls import include, path, register_converter
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from config import navigation
-from core.converters import KeyConverter
+from core.converters import KeyConverter, SpreadsheetConverter
 from operations.views import healthz
 
 register_converter(KeyConverter, "key")
+register_converter(SpreadsheetConverter, "spreadsheet")
 
 # Swagger UI draws its icons from data: addresses.
 api_browser = csp_update({"img-src": ["'self'", "data:"]})(
@@ -17,6 +18,7 @@ urlpatterns = [
     path("", navigation.home, name="home"),
     path("healthz", healthz),
     path("", include("accounts.urls")),
+    path("", include("exchange.exports.urls")),
     path("", include("governance.impact.urls")),
     path("", include("governance.calibration.urls")),
     path("", include("governance.statement.urls")),  # or `statement` would pass for a card

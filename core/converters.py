@@ -1,6 +1,10 @@
 from django.urls.converters import StringConverter
 
 
+class SpreadsheetConverter(StringConverter):
+    regex = "csv|xlsx"
+
+
 class KeyConverter(StringConverter):
     """An agency's own identifier, which may hold slashes, as in `2026/0412`."""
 

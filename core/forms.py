@@ -1,10 +1,12 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django import forms
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.core.exceptions import BadRequest, ValidationError
 from django.db.models import Model
+from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 
 from core.errors import Refused
@@ -77,3 +79,33 @@ class AttachmentField(forms.FileField):
             help_text=f"Any kind, up to {filesizeformat(limit)}.",
             widget=forms.FileInput({"data-largest": limit}),
         )
+
+
+def check_filters(form: forms.BaseForm, given: Iterable[str]) -> None:
+    """For an export, where a filter passed over for a slip would let out more than was meant."""
+    for name in given:
+        if name not in form.fields:
+            known = ", ".join(form.fields) or "none"
+            raise Refused(f"There is no filter for {name}. This list has: {known}.")
+    if not form.is_valid():
+        raise Refused(
+            " ".join(
+                f"{name}: {error}" if name in form.fields else str(error)
+                for name, errors in form.errors.items()
+                for error in errors
+            )
+        )
+
+
+def filters_of(request: HttpRequest) -> dict[str, str]:
+    """Those that are not blank. Of a name that is repeated, the last, as a form takes it."""
+    return {name: value for name in request.GET if (value := request.GET.getlist(name)[-1])}
+
+
+@contextmanager
+def as_bad_request() -> Iterator[None]:
+    """For a download, which has no form in which to show a refusal."""
+    try:
+        yield
+    except Refused as error:
+        raise BadRequest(str(error)) from None

@@ -49,9 +49,12 @@ def attachment(name: str, file_type: str, content: Iterable[bytes]) -> Streaming
     return response
 
 
-def spreadsheet(rows: Rows, file_type: str, title: str) -> Iterator[bytes]:
-    """For a person to open."""
-    return xlsx(rows, title) if file_type == "xlsx" else csv_bytes(rows, start=BYTE_ORDER_MARK)
+def spreadsheet(
+    rows: Rows, file_type: str, title: str, *, for_program: bool = False
+) -> Iterator[bytes]:
+    if file_type == "xlsx":
+        return xlsx(rows, title)
+    return csv_bytes(rows, start="" if for_program else BYTE_ORDER_MARK)
 
 
 def write_csv(rows: Iterable[Iterable[Any]], write: Callable[[str], object]) -> None:
@@ -85,11 +88,11 @@ def xlsx(rows: Rows, title: str, *, text_columns: Collection[str] = ()) -> Itera
     XlsxWriter would send nothing until the last row, and keep them all in a temporary file. So it
     makes only the workbook round the rows, which go straight into the archive.
     """
-    remaining, sent = iter(rows), list[bytes]()
+    remaining, sent = iter(rows), bytearray()
     header = [str(name) for name in next(remaining)]
 
     def send(data: bytes) -> int:
-        sent.append(data)
+        sent.extend(data)
         return len(data)
 
     pipe: Any = SimpleNamespace(write=send, flush=lambda: None)
@@ -101,7 +104,7 @@ def xlsx(rows: Rows, title: str, *, text_columns: Collection[str] = ()) -> Itera
                 for number, row in enumerate(islice(remaining, SHEET_ROWS - 1), 2):
                     size += sheet.write(row_xml(number, row).encode())
                     if sent:
-                        yield b"".join(sent)
+                        yield bytes(sent)
                         sent.clear()
                     if size > SHEET_BYTES:
                         break
@@ -111,7 +114,7 @@ def xlsx(rows: Rows, title: str, *, text_columns: Collection[str] = ()) -> Itera
             remaining = chain([following], remaining)
         for name, content in frame.other_parts.items():
             archive.writestr(name, content)
-    yield b"".join(sent)
+    yield bytes(sent)
 
 
 class _Frame(NamedTuple):

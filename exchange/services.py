@@ -1,18 +1,14 @@
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from django.db import transaction
 
-from audit import reads
 from audit import services as audit
 from audit.models import Verb
 from core import bulk
 from core.permissions import Actor, Can, require
 from exchange import sheet as sheets
 from exchange.auditing import record_changes
-from exchange.exports import EXPORTS
 from exchange.formats import FORMATS
 from exchange.loading import LOADS
 
@@ -61,12 +57,3 @@ def ingest(
     if outcome.is_large:
         bulk.analyze()
     return outcome
-
-
-def export(*, actor: Actor, kind: str) -> Iterator[Sequence[Any]]:
-    """The header, and then each row that the actor may see."""
-    require(actor, Can.EXPORT)
-    reads.collect()
-    if about := EXPORTS[kind].audited_as:
-        audit.record(actor, Verb.FILE_EXPORTED, about)
-    return EXPORTS[kind].rows(actor)

@@ -8,9 +8,9 @@ from episodes.fields import NO_DRUGS
 
 def write_csv(rows: Iterable[Sequence[Any]], write: Callable[[str], object]) -> None:
     """Each cell reads back as the value that it came from."""
-    spreadsheets.write_csv((map(_joined, row) for row in rows), write)
+    spreadsheets.write_csv((map(joined, row) for row in rows), write)
 
 
-def _joined(value: Any) -> Any:
+def joined(value: Any) -> Any:
     # No list but that of drugs is ever empty.
     return (SEPARATOR.join(value) or NO_DRUGS) if isinstance(value, list) else value

@@ -130,3 +130,8 @@ class InterventionFilter(WorkFilter):
 
     def in_worklist(self, rows: QuerySet[Any], name: str, worklist: str) -> QuerySet[Any]:
         return rows.filter(WORKLISTS[worklist].holds(getattr(self.request, "user", None)))
+
+
+def as_listed(rows: QuerySet[Any], worklist: str) -> QuerySet[Any]:
+    """The oldest first, but for those that have ended."""
+    return rows.order_by("-id" if worklist == "ended" else "id")

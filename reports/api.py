@@ -1,15 +1,17 @@
 from typing import Any
 
+from django.http import StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from core.api.spreadsheets import FILE_TYPE, SPREADSHEET, SpreadsheetView
 from core.permissions import Can, actor_of
 from practitioners.vocabulary import PROFESSIONS
 from reports.dashboards import REPORTS
-from reports.views import report_for
+from reports.views import download, report_for
 
 PARAMETERS = [
     OpenApiParameter("report", location="path", enum=list(REPORTS)),
@@ -60,3 +62,17 @@ class ReportDetail(APIView):
     def get(self, request: Request, report: str) -> Response:
         kind, form = report_for(request, report)
         return Response(ReportSerializer(kind(form.scope(actor_of(request)))).data)
+
+
+class TableFile(SpreadsheetView):
+    """One of a dashboard's `tables`, as a file."""
+
+    @extend_schema(
+        operation_id="reports_table_retrieve",
+        parameters=[*PARAMETERS, FILE_TYPE],
+        responses=SPREADSHEET,
+    )
+    def get(
+        self, request: Request, report: str, table: str, file_type: str
+    ) -> StreamingHttpResponse:
+        return download(request, report, table, file_type, for_program=True)

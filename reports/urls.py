@@ -7,6 +7,9 @@ urlpatterns = [
     path("reports/wards/", views.page, {"report": "wards"}, name="ward-report"),
     path("reports/<slug:report>/", views.page, name="report"),
     path("reports/<slug:report>/<slug:table>.svg", views.chart, name="report-chart"),
-    path("reports/<slug:report>/<slug:table>.csv", views.download, name="report-csv"),
+    path("reports/<slug:report>/<slug:table>.<spreadsheet:file_type>", views.download),
     path("api/v1/reports/<slug:report>/", api.ReportDetail.as_view()),
+    path(
+        "api/v1/reports/<slug:report>/<slug:table>.<spreadsheet:file_type>", api.TableFile.as_view()
+    ),
 ]

@@ -5,24 +5,20 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.core.exceptions import BadRequest
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
-from django.utils.text import get_valid_filename
 
 from accounts.models import Agency
-from audit.models import Verb
-from audit.reads import record_read
 from core.charts import svg_response
+from core.forms import as_bad_request, filters_of
 from core.permissions import Can, actor_of, allow, require
-from core.spreadsheets import write_csv
+from core.spreadsheets import attachment, spreadsheet
 from reports.dashboards import REPORTS
 from reports.dashboards.board import Board
+from reports.files import export_table
 from reports.forms import FilterForm
 from reports.report import Report, Table
 from reports.scope import Scope
-
-BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 
 
 def report_for(request: HttpRequest, slug: str) -> tuple[type[Report], FilterForm]:
@@ -75,32 +71,28 @@ def _tab(kind: type[Report], query: dict[str, str]) -> dict[str, str]:
 
 @allow(Can.USE_FOREWARN)
 def chart(request: HttpRequest, report: str, table: str) -> HttpResponse:
-    _, found = _one_table(request, report, table)
+    found = _one_table(request, report, table)
     if found.chart is None:
         raise Http404
     return svg_response(found.chart)
 
 
 @allow(Can.USE_FOREWARN)
-def download(request: HttpRequest, report: str, table: str) -> HttpResponse:
-    shown, found = _one_table(request, report, table)
-    query = shown.scope.query
-    detail = {"report": report, "table": table, **query}
-    record_read(actor_of(request), Verb.FILE_EXPORTED, shown.about, detail=detail)
-    name = f"{'-'.join([report, table, *query.values()])}.csv"
-    response = HttpResponse(BYTE_ORDER_MARK, "text/csv; charset=utf-8")
-    response["Content-Disposition"] = (
-        content_disposition_header(True, get_valid_filename(name)) or ""
-    )
-    write_csv([map(str, found.columns), *found.plain_rows], response.write)
-    return response
+def download(
+    request: HttpRequest, report: str, table: str, file_type: str, *, for_program: bool = False
+) -> StreamingHttpResponse:
+    if table not in report_for(request, report)[0].tables:
+        raise Http404
+    with as_bad_request():
+        found = export_table(actor_of(request), report, table, filters_of(request), file_type)
+    content = spreadsheet(found.rows, file_type, table, for_program=for_program)
+    return attachment(found.name, file_type, content)
 
 
-def _one_table(request: HttpRequest, report: str, table: str) -> tuple[Report, Table]:
+def _one_table(request: HttpRequest, report: str, table: str) -> Table:
     kind, form = report_for(request, report)
     if table not in kind.tables:
         raise Http404
     if not form.is_valid():
         raise BadRequest(" ".join(str(each) for errors in form.errors.values() for each in errors))
-    shown = kind(form.scope(actor_of(request)))
-    return shown, shown.table(table)
+    return kind(form.scope(actor_of(request))).table(table)

@@ -43,6 +43,7 @@ def cases(request: HttpRequest, name: str | None = None) -> HttpResponse:
     context = {
         "name": name,
         "worklist": worklists.get(name),
+        "part": "" if name == EVERY_CASE else name,
         "tiles": [(n, each.label, sizes[n]) for n, each in worklists.items()],
         "form": form,
         "page": page,

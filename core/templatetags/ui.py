@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
@@ -26,6 +27,21 @@ register.filter(day)
 def draw_rows(name: str, /, **values: Any) -> SafeString:
     """With a Jinja template from `templates/rows`, which escapes as Django's do."""
     return mark_safe(render_to_string(name, values, using="rows"))  # noqa: S308
+
+
+@register.simple_tag
+def export_links(address: str, query: str, label: str = "Export", of: str = "") -> SafeString:
+    """`address` has no suffix. Not a template, because every list draws it."""
+    return format_html(
+        '<span class="exports unprinted">{icon} {label}'
+        ' <a href="{address}.xlsx{query}" download aria-label="{label}{of}: Excel">Excel</a>'
+        ' <a href="{address}.csv{query}" download aria-label="{label}{of}: CSV">CSV</a></span>',
+        icon=icon("download"),
+        label=label,
+        of=f" {of}" if of else "",
+        address=address,
+        query=f"?{query}" if query else "",
+    )
 
 
 @register.filter

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
+from audit.models import About, Verb
+from audit.reads import record_read
+from core import bulk
 from core.errors import Conflict
 from core.permissions import Actor, require
+from core.spreadsheets import Rows
+from exchange.exports.work import EXPORTED_BY
 from governance.impact.cells import numbers, ranks_after
 from governance.impact.change import Change
 from governance.impact.keeping import kept
@@ -74,3 +80,18 @@ def movers(actor: Actor, proposal: Proposal, tried: Card) -> Movers:
     ranks = {pk: (was, becomes) for pk, was, becomes in rows}
     subjects = table.model.objects.visible_to(actor).filter(pk__among=list(ranks))
     return Movers(subjects, ranks, roll.at)
+
+
+def export_movers(actor: Actor, proposal: Proposal, tried: Card, file_type: str) -> Rows:
+    found = movers(actor, proposal, tried)
+    require(actor, EXPORTED_BY[tried.subject])
+    listed = bulk.read(found.subjects, ["id", TABLES[tried.subject].key])
+    detail = {
+        "list": "movers",
+        "format": file_type,
+        "records": len(listed),
+        "filters": {"draft": proposal.pk, "thresholds": [t.at_least for t in tried.thresholds]},
+    }
+    record_read(actor, Verb.FILE_EXPORTED, About(tried.subject.value), detail=detail)
+    rows = ([key, *(BY_RANK[n] for n in found.ranks[pk])] for pk, key in listed)
+    return chain([["subject", "before", "after"]], rows)

@@ -4,16 +4,18 @@ from urllib.parse import urlencode
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.charts import svg_response
 from core.errors import Conflict
-from core.forms import attempt
+from core.forms import as_bad_request, attempt
 from core.paging import page_of
 from core.permissions import Can, actor_of, allow
+from core.spreadsheets import attachment, spreadsheet
+from exchange.exports.work import EXPORTED_BY
 from governance.drafts import change_draft
 from governance.impact import services
 from governance.impact.thresholds import ThresholdsForm
@@ -110,5 +112,20 @@ def movers(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(reverse("impact", args=[pk]))
     found = services.movers(actor_of(request), proposal, card)
     page = page_of(found.subjects, request)
-    context = {"proposal": proposal, "page": page, "movers": found.among(page.rows), "at": found.at}
+    context = {
+        "proposal": proposal,
+        "page": page,
+        "movers": found.among(page.rows),
+        "at": found.at,
+        "query": urlencode(ThresholdsForm(proposal.card, request.GET).data),
+        "may_export": actor_of(request).can(EXPORTED_BY[card.subject]),
+    }
     return render(request, f"{TEMPLATES}/movers.html", context)
+
+
+@allow(Can.USE_FOREWARN)
+def export_movers(request: HttpRequest, pk: int, file_type: str) -> StreamingHttpResponse:
+    actor, (proposal, card) = actor_of(request), tried(request, pk)
+    with as_bad_request():
+        rows = services.export_movers(actor, proposal, card, file_type)
+    return attachment(f"movers-{pk}", file_type, spreadsheet(rows, file_type, "Who moves"))

@@ -43,10 +43,15 @@ class CrossingFilter(forms.Form):
         if len(self.kinds) == 1:
             fields["kind"].widget = forms.HiddenInput()
 
-    def rows(self) -> QuerySet[Crossing]:
-        kind, lacks, tier = (self.cleaned_data[name] for name in ["kind", "lacks", "may_reach"])
+    @property
+    def subjects(self) -> Kind:
+        kind, tier = self.cleaned_data["kind"], self.cleaned_data["may_reach"]
         suited = (each for each in self.kinds if not tier or tier in each.tiers)
-        rows = may_cross(self.actor, Kind(kind) if kind else next(suited))
+        return Kind(kind) if kind else next(suited)
+
+    def rows(self) -> QuerySet[Crossing]:
+        lacks, tier = self.cleaned_data["lacks"], self.cleaned_data["may_reach"]
+        rows = may_cross(self.actor, self.subjects)
         if lacks:
             rows = rows.filter((f"lacks_{lacks}", True))
         return rows.filter(rank=tiers.rank(tier)) if tier else rows

@@ -12,7 +12,7 @@ from core.forms import attempt
 from core.paging import page_of
 from core.permissions import Can, actor_of, allow, require
 from interventions import holds, progress
-from interventions.filters import WORKLISTS, WorkFilter
+from interventions.filters import WORKLISTS, WorkFilter, as_listed
 from interventions.forms import StepForm
 from interventions.models import Intervention
 from interventions.moves import MOVES, out_of_turn
@@ -30,8 +30,7 @@ def listing(request: HttpRequest, worklist: str = "live") -> HttpResponse:
     if worklist not in WORKLISTS or not actor.can(WORKLISTS[worklist].needs):
         raise Http404
     rows = Intervention.objects.visible_to(actor).filter(WORKLISTS[worklist].holds(actor))
-    oldest_first = rows if worklist == "ended" else rows.order_by("id")
-    found = WorkFilter(request.GET, holds.marked(oldest_first.with_subjects()))
+    found = WorkFilter(request.GET, holds.marked(as_listed(rows.with_subjects(), worklist)))
     context = {
         "name": worklist,
         "worklist": WORKLISTS[worklist],

@@ -8,9 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from complaints.models import Attachment
 from complaints.services import timeline, workflow
-from core.permissions import OPERATOR, Can
+from core.permissions import OPERATOR
 from exchange.exports import EXPORTS
-from exchange.services import export
 from interventions.challenges.disputes import record_dispute
 from interventions.filters import WORKLISTS
 from interventions.models import Flag
@@ -34,6 +33,8 @@ SEARCHES = [f"search={word}" for word in ["hush", "HUSH-1", "whisper", "quentin"
 QUERIES = {
     "/complaints/all/": FILTERS,
     "/api/v1/complaints/": [*FILTERS, "reference=HUSH-1", *(f"list={name}" for name in LISTS)],
+    "/exports/cases.csv": FILTERS,
+    "/exports/complaints.csv": FILTERS,
     "/search/": SEARCHES,
     "/api/v1/search/": SEARCHES,
     "/api/v1/duplicates/": [f"received={days_ago(80)}&practitioner=D1&patient_name=Pat+Quill"],
@@ -88,8 +89,6 @@ def answers(client, values):
     ]:
         found[method, path, ""] = send(client, method, path, body)
     seen = {key: (r.status_code, content(r)) for key, r in found.items()}
-    for kind in EXPORTS if client.user.can(Can.EXPORT) else ():
-        seen["export", kind, ""] = 200, str(list(export(actor=client.user, kind=kind)))
     return seen | {("notices", "", ""): (200, str(notices(client)))}
 
 
@@ -152,6 +151,8 @@ def test_no_route_or_export_tells_of_a_hidden_case(member, user, role, why):
             "registration_number": ["D1"],
             "name": LISTS,
             "report": ["board"],
+            "listing": list(EXPORTS),
+            "file_type": ["csv"],
             "table": ["volumes-by-issue"],
             "tier": ["letter", "cme", "referral"],
         }

@@ -161,6 +161,8 @@ BLANKS = {
     "kind": "acknowledgement",
     "name": "all",
     "report": "board",
+    "listing": "cases",
+    "file_type": "csv",
     "slug": "prone",
     "number": "1",
     "drafts": "{proposal}",

@@ -36,6 +36,13 @@ QUERIES = {
     "/queues/letter/accept/": 6,
     "/interventions/": 6,
     "/api/v1/interventions/": 3,
+    "/exports/practitioners.csv": 4,
+    "/exports/complaints.csv": 4,
+    "/exports/cases.csv": 5,
+    "/exports/episodes.csv": 4,
+    "/exports/flags.csv": 6,
+    "/exports/interventions.csv": 4,
+    "/api/v1/exports/audit.xlsx": 4,
     "/scorecards/": 5,
     "/scorecards/prone/": 9,
     "/audit/": 4,
@@ -56,7 +63,8 @@ QUERIES = {
 def count(client, address):
     reads.collect()  # or the audit pages would store the views before them
     with CaptureQueriesContext(connection) as queries:
-        assert client.get(address).status_code == 200, address
+        response = client.get(address)
+        assert (response.status_code, bool(response.getvalue())) == (200, True), address
     return len(queries)
 
 

@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.urls import resolve
 from jsonschema import Draft4Validator, FormatChecker
 
+from core.spreadsheets import CONTENT_TYPES
 from tests.accounts.table import ROLES
 from tests.config.support import routes, send
 from tests.helpers import complaint, episode, practitioner, then_undone
@@ -33,6 +34,7 @@ def as_json_schema(node):
 
 
 STARTS = {"application/pdf": b"%PDF-", "application/zip": b"PK"}
+STARTS |= {CONTENT_TYPES["csv"]: b"registration_number,", CONTENT_TYPES["xlsx"]: b"PK"}
 
 
 def misfits(response, described, components):

@@ -19,7 +19,9 @@ NOT_PAGES = {
     *("interventions/<int:pk>/pack/", "intervention-files/<int:pk>/", "statements/<int:pk>/pdf/"),
     "practitioners/<int:pk>/course.svg",
     *(f"{kind}/<int:pk>/rescore/" for kind in ["practitioners", "episodes"]),
-    *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "csv"]),
+    *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "<spreadsheet:file_type>"]),
+    "exports/<slug:listing>.<spreadsheet:file_type>",
+    "drafts/<int:pk>/impact/movers.<spreadsheet:file_type>",
     # Parts of the lodging page, which the officer's day checks in place.
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),
 }

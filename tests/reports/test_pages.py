@@ -46,7 +46,9 @@ def test_no_report_differs_for_a_hidden_case_or_what_rests_on_it(pages, user, wh
     ]
 
     def seen(client):
-        return {address: TOKEN.sub("", client.get(address).text) for address in addresses}
+        return {
+            address: TOKEN.sub("", client.get(address).getvalue().decode()) for address in addresses
+        }
 
     auditor = pages("auditor")
     with then_undone():
@@ -78,7 +80,8 @@ def test_each_chart_is_drawn_and_each_file_holds_its_table(pages):
         files = re.findall(r'href="([^"]*/([\w-]+)\.csv[^"]*)"', page)
         assert [name for _, name in files] == list(report.body["tables"])
         for address, name in files:
-            rows = [list(row.values()) for row in csv_rows(reader.get(html.unescape(address)).text)]
+            text = reader.get(html.unescape(address)).getvalue().decode()
+            rows = [list(row.values()) for row in csv_rows(text)]
             cells = [
                 ["" if x is None else str(x).removesuffix(".0") for x in row]
                 for row in report.rows(name)
@@ -90,7 +93,7 @@ def test_a_file_is_safe_in_a_spreadsheet_and_is_audited(pages):
     episode(ward="=1+1")
     coordinator = pages("coordinator")
     response = coordinator.get("/reports/wards/by-ward.csv", {"ward": "=1+1"})
-    assert csv_rows(response.content.decode("utf-8-sig"))[0]["Ward"] == "'=1+1"
+    assert csv_rows(response.getvalue().decode("utf-8-sig"))[0]["Ward"] == "'=1+1"
     reads.collect()
     event = Event.objects.get(verb=Verb.FILE_EXPORTED)
     assert (event.actor, event.about) == (coordinator.user.username, "episode")
