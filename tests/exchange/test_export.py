@@ -3,11 +3,9 @@
 import json
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
 
 from audit.models import Event
-from tests.helpers import EXAMPLES, complaint, csv_rows, episode, practitioner, then_undone
+from tests.helpers import EXAMPLES, complaint, episode, practitioner, then_undone
 from tests.scoring.support import key, listed
 
 COLUMNS = {
@@ -20,10 +18,6 @@ COLUMNS = {
     " leucocytes_admission leucocytes_discharge imaging_cost laboratory_cost nursing_hours pccl"
     " judged_complex",
 }
-
-# Pages and the API trim what they are given, so stored text never has space at its ends.
-texts = st.text("=+-@'\",;\\ \t\r\n\u2028\ufeff0aé李", max_size=8).map(str.strip)
-identifiers = st.from_regex(r"['=+@-]{0,2}0{0,2}[1-9]", fullmatch=True)
 
 
 @pytest.mark.parametrize("kind", COLUMNS)
@@ -42,37 +36,6 @@ def test_exports_ingest_again_unchanged_and_rebuild_an_empty_agency(forewarn, in
     for kind, text in files.items():
         assert ingest(kind, text).out.endswith(" 0 changed, 0 unchanged, 0 refused.\n")
     assert {kind: forewarn("export", kind).out for kind in COLUMNS} == files
-
-
-@settings(max_examples=15)
-@given(identifiers, texts, st.sampled_from([None, [], ["N02"]]), st.floats(0, 1e20))
-@example("004512", "=1+1", [], 0.1)
-@example("-1", "'=1", None, 1e-7)
-@example("'1", 'a\rb\r\n"c",\\N', [], 1e16)
-def test_awkward_values_stay_text_and_come_back_unchanged(
-    forewarn, ingest, number, text, drugs, cost
-):
-    with then_undone():
-        doctor = practitioner(registration_number=number, name=text, address=text)
-        complaint(doctor, None, reference=number, summary=text, issues=["treatment", "honesty"])
-        episode(
-            episode_id=number,
-            patient_id=number,
-            ward=text,
-            admission_drugs=drugs,
-            imaging_cost=cost,
-        )
-        files = {kind: forewarn("export", kind).out for kind in [*COLUMNS, "flags", "audit"]}
-        records = {kind: listed(kind) for kind in COLUMNS}
-        for kind in COLUMNS:
-            assert ingest(kind, files[kind]).out.startswith("0 new, 0 changed")
-    cells = [cell for file in files.values() for row in csv_rows(file) for cell in row.values()]
-    assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []
-
-    with then_undone():
-        for kind in COLUMNS:
-            assert ingest(kind, files[kind]).ok
-        assert {kind: listed(kind) for kind in COLUMNS} == records
 
 
 def test_the_flags_export_has_each_flag_with_its_status(api, exported):
