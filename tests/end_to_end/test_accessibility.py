@@ -22,6 +22,8 @@ NOT_PAGES = {
     *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "<spreadsheet:file_type>"]),
     "exports/<slug:listing>.<spreadsheet:file_type>",
     "drafts/<int:pk>/impact/movers.<spreadsheet:file_type>",
+    *(f"imports/<int:pk>/{part}" for part in ["confirm/", "discard/", "refused.<slug:file_type>"]),
+    *("imports/mappings/<int:pk>/", "imports/templates/<slug:records>.<slug:file_type>"),
     # Parts of the lodging page, which the officer's day checks in place.
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),
 }
@@ -29,6 +31,7 @@ SIGNED_OUT = {"sign-in/", "disabled/"}
 # Where the usual records would give a redirect, or a page with less on it.
 BETTER = {
     "search/": "/search/?search=c",
+    "imports/<int:pk>/undo/": "/imports/{loaded}/undo/",
     "practitioners/<int:pk>/unmerge/": "/practitioners/{duplicate}/unmerge/",
     "practitioners/<int:pk>/merge/": "/practitioners/{doctor}/merge/?search=example",
     "complaints/<int:pk>/add/": "/complaints/{case}/add/?search=example",
@@ -39,6 +42,8 @@ BETTER = {
 # Routes whose page differs with the record.
 ALSO = [
     "/interventions/{referral}/",
+    "/imports/{loaded}/",
+    "/imports/{their_import}/",
     "/complaints/{paused}/",
     "/flags/{follow_up}/",
     "/practitioners/{duplicate}/",
