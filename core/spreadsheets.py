@@ -26,7 +26,7 @@ CONTENT_TYPES = {
 # A spreadsheet would run these as formulas, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read UTF-8
-ROWS_AT_ONCE = 1_000
+ROWS_AT_ONCE = 250
 
 # Excel's limits
 SHEET_ROWS = 1_048_576

@@ -14,6 +14,7 @@ EXPORTS: dict[str, type[Listing]] = {
     "may-cross": work.MayCross,
     "interventions": work.Interventions,
     "disputes": work.Disputes,
+    "imports": records.Imports,
     "audit": records.Trail,
     "audit-rows": records.TrailRows,
 }

@@ -20,7 +20,7 @@ Row = Sequence[Any]
 
 class Listing:
     title: ClassVar[str]
-    about: ClassVar[About]
+    about: ClassVar[About]  # USER, the one who exports it, where it is of no kind of record
     needs: ClassVar[tuple[Can, ...]]  # all of these
     filterset: ClassVar[type[FilterSet] | None] = None
     columns: ClassVar[Mapping[str, Any]]  # for each heading, a field or an expression

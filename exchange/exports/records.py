@@ -18,6 +18,7 @@ from episodes.filters import EpisodeFilter
 from episodes.models import Episode
 from exchange.exports.listing import Listing, Row, columns
 from exchange.formats import FORMATS, file_fields
+from exchange.models import Import
 from exchange.writing import joined
 from practitioners.filters import ConflictFilter, PractitionerFilter
 from practitioners.models import DeclaredConflict, Practitioner
@@ -123,6 +124,19 @@ class Episodes(Listing):
 
     def rows(self, records: QuerySet[Any]) -> Iterable[Row]:
         return _with(self, super().rows(records), diagnoses=joined, admission_drugs=joined)
+
+
+class Imports(Listing):
+    """It holds no record, so to see it is enough."""
+
+    title, about, needs = "Imports", About.USER, (Can.IMPORT,)
+    columns = columns(
+        *("id", "kind", "file_name", "state", "new", "changed", "unchanged", "refused"),
+        *("asked_by", "asked_at", "loaded_by", "loaded_at", "undone_by", "undone_at"),
+    )
+
+    def visible(self) -> QuerySet[Any]:
+        return Import.objects.visible_to(self.actor)
 
 
 class Trail(Listing):

@@ -1,7 +1,7 @@
 from array import array
 from collections.abc import Iterator, Sequence
 
-from audit.models import Verb
+from audit.models import About, Verb
 from audit.reads import record_read
 from core.bulk import chunks
 from core.permissions import OPERATOR, Actor, require
@@ -31,14 +31,16 @@ def export(
     chosen = listing.chosen().prefetch_related(None)
     ordered = chosen.order_by("pk") if as_recorded else chosen
     keys = array("q", ordered.values_list(listing.key, flat=True).iterator())
-    of_the_trail = isinstance(listing, Trail | TrailRows)
     # The operator's two copies of an unchanged trail must be the same.
-    if not (of_the_trail and actor is OPERATOR):
-        detail = {"list": kind, "format": file_type, "records": len(keys)}
-        subject = actor.username if of_the_trail else ""
-        record_read(
-            actor, Verb.FILE_EXPORTED, listing.about, subject, detail | {"filters": listing.filters}
-        )
+    if not (actor is OPERATOR and isinstance(listing, Trail | TrailRows)):
+        detail = {
+            "list": kind,
+            "format": file_type,
+            "records": len(keys),
+            "filters": listing.filters,
+        }
+        subject = actor.username if listing.about is About.USER else ""
+        record_read(actor, Verb.FILE_EXPORTED, listing.about, subject, detail)
     return _rows(listing, keys, progress)
 
 

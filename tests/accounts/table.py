@@ -80,6 +80,7 @@ GET   /exports/flags.csv                                      -          403 200
 GET   /exports/may-cross.csv                                  -          403 200 200 403 200 in
 GET   /exports/interventions.csv                              -          403 200 200 403 200 in
 GET   /exports/disputes.csv                                   -          403 200 403 403 200 in
+GET   /exports/imports.csv                                    -          403 403 403 200 403 in
 GET   /exports/audit.csv                                      -          403 403 403 403 200 in
 GET   /exports/audit-rows.csv                                 -          403 403 403 403 200 in
 GET   /drafts/{proposal}/impact/movers.csv                    -          404 404 404 403 200 in

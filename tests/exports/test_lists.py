@@ -21,7 +21,7 @@ from interventions.services.courses import take_step
 from interventions.services.decisions import decide_flag
 from practitioners.services import declare_conflict
 from tests.exports.support import buttons, downloaded
-from tests.helpers import complaint, days_ago, episode, practitioner
+from tests.helpers import EXAMPLES, complaint, days_ago, episode, practitioner
 
 # Each page, and the column of its export that holds what heads each of its rows.
 PAGES = {
@@ -203,3 +203,27 @@ def test_a_bad_request_names_its_cause_and_is_no_export(api, address, status, ca
     assert cause in answer.json()["detail"]
     reads.collect()
     assert not Event.objects.filter(verb=Verb.FILE_EXPORTED).exists()
+
+
+def test_the_list_of_imports_is_for_those_who_import(pages, forewarn):
+    assert forewarn("ingest", "episodes", EXAMPLES / "episodes.csv").ok
+    administrator = pages("administrator")
+    (row,) = downloaded(administrator, buttons(administrator, "/imports/")[0])
+    assert (row["file_name"], row["state"], row["refused"]) == ("episodes.csv", "loaded", 0)
+
+
+@pytest.mark.slow
+def test_lists_of_more_than_a_thousand_are_whole(forewarn, pages, tmp_path):
+    numbers = range(1_100)
+    files = {
+        "practitioners": ["registration_number,profession,specialty,sex"]
+        + [f"{sex}D{n},doctor,general_practice,{sex}" for n in numbers for sex in ["male", ""]],
+        "complaints": ["reference,registration_number,received"]
+        + [f"{sex}C{n},{sex}D{n},{days_ago(1)}" for n in numbers for sex in ["male", ""]],
+    }
+    for kind, lines in files.items():
+        (file := tmp_path / "file.csv").write_text("\n".join(lines))
+        assert forewarn("ingest", kind, file).ok
+    supervisor = pages("supervisor")
+    for kind, size in {"cases": 2_200, "flags": 1_100, "may-cross": 1_100}.items():
+        assert len(downloaded(supervisor, f"/exports/{kind}.xlsx")) == size, kind

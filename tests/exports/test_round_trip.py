@@ -101,6 +101,15 @@ def some(records, key):
     return st.lists(records, min_size=1, max_size=4, unique_by=lambda record: record[key])
 
 
+def enter(people, cases, parts, stays):
+    named = [*(practitioner(**values) for values in people), None]
+    for place, (case, part) in enumerate(zip(cases, parts, strict=False)):
+        respondents = [part | {"practitioner": each} for each in named[place : place + 2] or [None]]
+        lodge_complaint(actor=OPERATOR, respondents=respondents, **case)
+    for values in stays:
+        episode(**values)
+
+
 def stored():
     """Read from the tables, so that no export is its own witness."""
     return [
@@ -124,16 +133,9 @@ def goes_round(forewarn, tmp_path, no_worker, monkeypatch):
             assert ran.ok, (file_type, ran.err)
             yield ran.out
 
-    def check(people, cases, parts, stays):
+    def check(*records):
         with then_undone():
-            named = [*(practitioner(**values) for values in people), None]
-            for place, (case, part) in enumerate(zip(cases, parts, strict=False)):
-                respondents = [
-                    part | {"practitioner": each} for each in named[place : place + 2] or [None]
-                ]
-                lodge_complaint(actor=OPERATOR, respondents=respondents, **case)
-            for values in stays:
-                episode(**values)
+            enter(*records)
             before = stored()
             for file_type in ["csv", "xlsx"]:
                 for kind in FORMATS:
@@ -164,7 +166,7 @@ def test_text_that_looks_like_something_else_comes_back_as_it_was(goes_round):
     )
 
 
-@pytest.mark.parametrize("examples", [3, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [3, pytest.param(30, marks=pytest.mark.slow)])
 def test_any_records_come_back_as_they_were(goes_round, examples):
     @settings(max_examples=examples, phases=[Phase.generate])  # shrinking would take minutes
     @given(

@@ -9,7 +9,9 @@ from practitioners.services import declare_conflict
 from tests.exports.support import buttons, downloaded
 from tests.helpers import complaint, days_ago, episode, practitioner
 
-OF_PRACTITIONERS = [k for k in EXPORTS if not k.startswith(("audit", "episodes", "ward"))]
+OF_PRACTITIONERS = [
+    k for k in EXPORTS if not k.startswith(("audit", "episodes", "ward", "imports"))
+]
 
 
 def holding(client, text):
