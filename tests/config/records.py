@@ -189,7 +189,6 @@ BLANKS = {
     "name": "all",
     "report": "board",
     "listing": "cases",
-    "file_type": "csv",
     "slug": "prone",
     "number": "1",
     "drafts": "{proposal}",

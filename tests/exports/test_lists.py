@@ -15,6 +15,8 @@ from complaints.services.records import change_complaint
 from core.permissions import OPERATOR
 from exchange.exports import services
 from exchange.exports.listing import Listing, ListingOfObjects
+from governance.drafts import clone
+from governance.selectors import active_version
 from interventions.challenges.disputes import record_dispute
 from interventions.models import Flag
 from interventions.services.courses import take_step
@@ -203,6 +205,20 @@ def test_a_bad_request_names_its_cause_and_is_no_export(api, address, status, ca
     assert cause in answer.json()["detail"]
     reads.collect()
     assert not Event.objects.filter(verb=Verb.FILE_EXPORTED).exists()
+
+
+def test_those_who_move_under_a_draft_export_with_the_thresholds_that_were_tried(pages):
+    complaint(practitioner(registration_number="007")), complaint(practitioner(sex="female"))
+    draft = clone(actor=OPERATOR, version=active_version("prone"))
+    address, auditor = f"/drafts/{draft.pk}/impact/movers/?threshold_2=4", pages("auditor")
+    for button in [*buttons(auditor, address), address.replace("/?", ".csv?")]:
+        assert downloaded(auditor, button) == [
+            {"subject": "007", "before": "letter", "after": "cme"}
+        ]
+    assert len(buttons(auditor, address)) == 2
+    officer = pages("administrator", "officer")
+    assert buttons(officer, address) == []
+    assert officer.get(address.replace("/?", ".csv?")).status_code == 403
 
 
 def test_the_list_of_imports_is_for_those_who_import(pages, forewarn):
