@@ -47,10 +47,12 @@ def table(content: bytes, headings: Headings, encoding: str, progress: Progress)
     _check_size(content, codec, separator)
     head, rest = take_head(_chunks(content, codec, separator, progress))
     found = Table(head, rest, separator)
-    if codec == "cp1252" and not encoding:
+    if codec == "cp1252" and not encoding and (accent := re.search(rb"[\x80-\xff]", content)):
+        around = content[max(0, accent.start() - 15) : accent.end() + 15].decode(codec)
+        word = next(each for each in re.split(r'[\t;|,"\r\n]', around) if not each.isascii())
         found.notes.append(
-            "The file is not UTF-8, and was read as Windows-1252."
-            " If accents look wrong, name its encoding or save it as “CSV UTF-8”."
+            f"The file is not UTF-8, and was read as Windows-1252: {quoted(word)}."
+            " If that looks wrong, name its encoding or save it as “CSV UTF-8”."
         )
     return found
 
@@ -128,10 +130,22 @@ def _chunks(
 
 
 def _rows(lines: "io.TextIOWrapper[io.BytesIO]", separator: str) -> Iterator[Row]:
-    number = 0
+    number = length = 0
+
+    def measured() -> Iterator[str]:
+        """The csv module would build a row of any size."""
+        nonlocal length
+        while line := lines.readline(limits.MAX_ROW_LENGTH + 1):
+            if (length := length + len(line)) > limits.MAX_ROW_LENGTH:
+                raise limits.too_wide(number + 1)
+            yield line
+
     try:
-        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        rows = csv.reader(measured(), delimiter=separator, skipinitialspace=True, strict=True)
         for number, cells in enumerate(rows, 1):
+            if len(cells) > limits.MAX_COLUMNS:
+                raise limits.too_wide(number)
+            length = 0
             yield number, cells
     except UnicodeError:
         raise _not_in(lines.encoding) from None
