@@ -10,7 +10,8 @@ from audit.models import Event
 from complaints.services.records import change_complaint, lodge_complaint
 from core.permissions import OPERATOR
 from episodes.services import add_episode, change_episode
-from exchange.services import export, ingest
+from exchange.exports.services import export
+from exchange.services import ingest
 from interventions.services.decisions import decide_flag
 from practitioners.services import add_practitioner, change_practitioner
 from scoring import cards

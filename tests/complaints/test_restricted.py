@@ -5,7 +5,7 @@ import re
 import pytest
 
 from complaints.models import Complaint
-from exchange.services import export
+from exchange.exports.services import export
 from interventions.models import Flag
 from tests.config.support import nothing_written, results, send, text_of
 from tests.helpers import complaint, days_ago, practitioner
