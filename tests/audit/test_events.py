@@ -6,6 +6,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from accounts.services import add_user, issue_token
+from audit import reads
 from audit.models import Event
 from complaints.services.records import change_complaint, lodge_complaint
 from core.permissions import OPERATOR
@@ -47,6 +48,7 @@ def test_every_write_leaves_one_event_with_its_actor(user, tmp_path):
     change_episode(actor=actor, episode_pk=stay.pk, values={"age": 70})
     ingest(actor=actor, kind="practitioners", path=file)
     list(export(actor=actor, kind="complaints"))
+    reads.collect()  # as the sweep would
     activate_card(actor=actor, card=cards.published("pca"))
     add_user(actor=actor, username="kim", roles=["officer"], password=None)
     issue_token(actor=actor, username="kim")

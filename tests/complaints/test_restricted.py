@@ -80,7 +80,7 @@ def test_the_case_is_absent_from_every_list_page_and_export(doctor, viewer, sees
         exported = str(list(export(actor=viewer.user, kind="complaints")))
         assert ("PLAIN-1" in exported, REFERENCE in exported) == (True, sees)
         assert ("cme" in str(list(export(actor=viewer.user, kind="flags")))) == sees
-        assert REFERENCE not in str(list(export(actor=viewer.user, kind="audit")))
+        assert viewer.get("/exports/audit.csv").status_code == 403
 
 
 @for_each_viewer
