@@ -1,18 +1,16 @@
 """Checking, loading and undoing a file, for the command, the page and the API alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from filelock import FileLock
 
-from audit import reads
 from audit import services as audit
 from audit.models import Verb
 from core import bulk
@@ -20,7 +18,6 @@ from core.errors import Conflict
 from core.permissions import Actor, Can, TrustedActor, require
 from core.progress import Progress, part, unwatched
 from exchange import auditing, forecast, loading, obstacles, reading, storing, undoing
-from exchange.exports import EXPORTS
 from exchange.footprint import Footprint
 from exchange.formats import FORMATS
 from exchange.loading import Load
@@ -196,12 +193,3 @@ def _outcome(prepared: Load, sheet: Sheet) -> Outcome:
     counts = (prepared.new, prepared.changed, prepared.unchanged, len(sheet.refused()))
     parts = chain([repr(counts).encode()], *(each.as_bytes() for each in prepared.differences))
     return Outcome(*counts, sorted(sheet.problems), sheet.notes, audit.rows_digest(parts))
-
-
-def export(*, actor: Actor, kind: str) -> Iterator[Sequence[Any]]:
-    """The header, and then each row that the actor may see."""
-    require(actor, Can.EXPORT)
-    reads.collect()
-    if about := EXPORTS[kind].audited_as:
-        audit.record(actor, Verb.FILE_EXPORTED, about)
-    return EXPORTS[kind].rows(actor)

@@ -6,11 +6,13 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from accounts.services import add_user, issue_token
+from audit import reads
 from audit.models import Event
 from complaints.services.records import change_complaint, lodge_complaint
 from core.permissions import OPERATOR
 from episodes.services import add_episode, change_episode
-from exchange.services import export, ingest
+from exchange.exports.services import export
+from exchange.services import ingest
 from interventions.services.decisions import decide_flag
 from practitioners.services import add_practitioner, change_practitioner
 from scoring import cards
@@ -46,6 +48,7 @@ def test_every_write_leaves_one_event_with_its_actor(user, tmp_path):
     change_episode(actor=actor, episode_pk=stay.pk, values={"age": 70})
     ingest(actor=actor, kind="practitioners", path=file)
     list(export(actor=actor, kind="complaints"))
+    reads.collect()  # as the sweep would
     activate_card(actor=actor, card=cards.published("pca"))
     add_user(actor=actor, username="kim", roles=["officer"], password=None)
     issue_token(actor=actor, username="kim")

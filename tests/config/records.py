@@ -189,6 +189,7 @@ BLANKS = {
     "kind": "acknowledgement",
     "name": "all",
     "report": "board",
+    "listing": "cases",
     "slug": "prone",
     "number": "1",
     "drafts": "{proposal}",

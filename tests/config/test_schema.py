@@ -38,6 +38,7 @@ STARTS = {
     "application/zip": b"PK",
     "application/octet-stream": (b"Clear", "\ufeffRefused because".encode()),
     CONTENT_TYPES["xlsx"]: b"PK",
+    CONTENT_TYPES["csv"]: b"registration_number,",
 }
 
 

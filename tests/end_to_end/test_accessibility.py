@@ -24,7 +24,9 @@ NOT_PAGES = {
     *("interventions/<int:pk>/pack/", "intervention-files/<int:pk>/", "statements/<int:pk>/pdf/"),
     "practitioners/<int:pk>/course.svg",
     *(f"{kind}/<int:pk>/rescore/" for kind in ["practitioners", "episodes"]),
-    *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "csv"]),
+    *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "<spreadsheet:file_type>"]),
+    "exports/<slug:listing>.<spreadsheet:file_type>",
+    "drafts/<int:pk>/impact/movers.<spreadsheet:file_type>",
     *(f"imports/<int:pk>/{part}" for part in ["confirm/", "discard/", "refused.<slug:file_type>"]),
     *("imports/mappings/<int:pk>/", "imports/templates/<slug:records>.<slug:file_type>"),
     # Parts of the lodging page, which the officer's day checks in place.
