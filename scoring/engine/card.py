@@ -18,7 +18,9 @@ from scoring.engine.timeline import Timeline
 Percent = Annotated[float, Field(ge=0, le=100)]
 N = TypeVar("N", int, float)
 
-_ALWAYS_KNOWN = re.compile(r"profession|complaints|(complaints|issues|primary_issues)_\d+y")
+_ALWAYS_KNOWN = re.compile(
+    r"profession|complaints|(complaints|issues|primary_issues)_\d+y|\w+_recorded"
+)
 
 
 def _bounds(figure: N | tuple[N, N]) -> tuple[N, N]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from episodes import vocabulary
+from practitioners.vocabulary import SEXES
 from scoring.engine.calendar import days
 from scoring.engine.columns import Column
 from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, yes_or_no
@@ -13,9 +14,11 @@ from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, yes_or_no
 EPISODE_FIELDS = [
     "id",
     "age",
+    "sex",
     "admitted",
     "discharged",
     "admission_type",
+    "destination",
     "diagnoses",
     "admission_drugs",
     "creatinine_admission",
@@ -50,6 +53,9 @@ class EpisodeTimeline(Timeline):
             [codes.count(";") + 1 if codes else None for codes in self.records["diagnoses"]]
         )
 
+    def drug_count(self) -> Column:
+        return self.codes("admission_drugs").map(len)
+
     def creatinine_admission(self) -> Column:
         return _measured(self._creatinine("creatinine_admission"))
 
@@ -79,12 +85,15 @@ def _measured(values: NDArray[np.float64]) -> Column:
 EpisodeTimeline.FACTS = {
     "admitted": Fact("Admitted", Shape.CATEGORY, EpisodeTimeline.admitted, YES_OR_NO),
     "age": _recorded("age", "Age"),
+    "sex": _recorded("sex", "Sex", SEXES),
+    "destination": _recorded("destination", "Destination", vocabulary.DESTINATIONS),
     "admission_type": _recorded("admission_type", "Admission type", vocabulary.ADMISSION_TYPES),
     "diagnoses": Fact("Diagnoses", Shape.CODES, lambda timeline: timeline.codes("diagnoses")),
     "diagnosis_count": Fact("Diagnoses", Shape.NUMBER, EpisodeTimeline.diagnosis_count),
     "admission_drugs": Fact(
         "Drugs at admission", Shape.CODES, lambda timeline: timeline.codes("admission_drugs")
     ),
+    "drug_count": Fact("Number of drugs at admission", Shape.NUMBER, EpisodeTimeline.drug_count),
     "creatinine_admission": Fact(
         "Creatinine at admission", Shape.NUMBER, EpisodeTimeline.creatinine_admission, unit="µmol/L"
     ),

@@ -1,9 +1,10 @@
 """The facts about a practitioner on a day."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from datetime import date
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,6 +21,8 @@ PROFILE_FIELDS = ["profession", "specialty", "sex", "location", "training"]
 REGISTER_FIELDS = ["id", "profile", "birth_date", "registered_from", "registered_to"]
 LONGEST_WINDOW_YEARS = 20
 RECENT_YEARS = 2
+# A card can give points for one of these being blank, through the fact `NAME_recorded`.
+MAY_BE_BLANK = ["specialty", "sex", "location", "training", "age", "years_registered"]
 
 _ISSUE_BITS = {issue: 1 << place for place, issue in enumerate(ISSUES)}
 _DAYS_IN_A_KEY = 1 << 23
@@ -64,10 +67,27 @@ class PractitionerTimeline(Timeline):
         self._named, self._received = named[order], received[order]
         self._complaint_ids = np.array(complaints["id"], np.int64)[order]
         self._issues = Column.of(complaints["issues"]).take(order)
+        self._find_complaints()
+
+    def _find_complaints(self) -> None:
         # A row's complaints up to its day are those from `_first` to just before `_end`.
         self._first = np.searchsorted(self._named, self.ids)
         self._end = self._passed(self._received)
         self._window_starts: dict[int, Integers] = {}
+
+    def at(self, rows: Integers, on: Days) -> Self:
+        """These rows, which may repeat, each on a day of its own. No text is parsed again."""
+        seen = copy(self)
+        seen.records, seen.ids, seen.on = {}, self.ids[rows], on
+        seen._merged, seen._profiles = self._merged[rows], self._profiles.take(rows)
+        seen.registration = (self.registration[0][rows], self.registration[1][rows])
+        seen.born = self.born[rows]
+        seen._find_complaints()
+        return seen
+
+    def complaint_days(self) -> tuple[Integers, Days]:
+        """The practitioner and the day of every complaint, whenever it came, in that order."""
+        return self._named, self._received
 
     def complaint_ids(self, row: int) -> frozenset[int]:
         return frozenset(self._complaint_ids[self._first[row] : self._end[row]].tolist())
@@ -91,21 +111,33 @@ class PractitionerTimeline(Timeline):
         return zip(self._named[theirs].tolist(), self._complaint_ids[theirs].tolist(), strict=True)
 
     def registered(self) -> Column:
-        start, end = self._registration
+        start, end = self.registration
         return yes_or_no(~(self.on < start) & ~(self.on > end) & ~self._merged)
 
     def registration_changes_on(self) -> Days:
-        start, end = self._registration
+        start, end = self.registration
         return np.fmin(self.if_ahead(start), self.if_ahead(end + 1))
 
     def category(self, name: str) -> Column:
         return self._profiles.map(lambda profile: profile.split(",")[PROFILE_FIELDS.index(name)])
 
     def age(self) -> Column:
-        return Column.of_array(self._age, missing=np.isnat(self._born))
+        return self._years_since(self.born)
 
     def next_birthday(self) -> Days:
-        return add_months(self._born, 12 * (self._age + 1))
+        return self._next_anniversary(self.born)
+
+    def years_registered(self) -> Column:
+        return self._years_since(self.registration[0])
+
+    def next_registration_year(self) -> Days:
+        return self._next_anniversary(self.registration[0])
+
+    def _years_since(self, start: Days) -> Column:
+        return Column.of_array(whole_months(start, self.on) // 12, missing=np.isnat(start))
+
+    def _next_anniversary(self, start: Days) -> Days:
+        return add_months(start, 12 * (whole_months(start, self.on) // 12 + 1))
 
     def count(self, years: int | None = None) -> Column:
         return Column.of_array(self._end - (self._window_start(years) if years else self._first))
@@ -132,6 +164,10 @@ class PractitionerTimeline(Timeline):
             lambda mask: tuple(issue for issue, bit in _ISSUE_BITS.items() if mask & bit)
         )
 
+    def latest_primary_issue(self) -> Column:
+        """For rows that have a complaint."""
+        return self._issues.take(self._end - 1).map(lambda issues: issues.split(";")[0])
+
     def next_expiry(self, years: int) -> Days:
         start = self._window_start(years)
         expiries = np.append(add_months(self._received, 12 * years), NEVER)
@@ -153,16 +189,12 @@ class PractitionerTimeline(Timeline):
         return Column.of(self.records["profile"])
 
     @cached_property
-    def _registration(self) -> tuple[Days, Days]:
+    def registration(self) -> tuple[Days, Days]:
         return days(self.records["registered_from"]), days(self.records["registered_to"])
 
     @cached_property
-    def _born(self) -> Days:
+    def born(self) -> Days:
         return days([vocabulary.birthday(birth) for birth in self.records["birth_date"]])
-
-    @cached_property
-    def _age(self) -> Integers:
-        return whole_months(self._born, self.on) // 12
 
 
 def _category(name: str, label: str, choices: Mapping[str, str]) -> Fact:
@@ -188,7 +220,14 @@ def _window_facts(years: int) -> dict[str, Fact]:
     }
 
 
-PractitionerTimeline.FACTS = {
+def _is_recorded(fact: Fact) -> Fact:
+    def values(timeline: Timeline) -> Column:
+        return yes_or_no(~fact.values(timeline).missing)
+
+    return Fact(f"{fact.label} is recorded", Shape.CATEGORY, values, YES_OR_NO)
+
+
+_FACTS = {
     "registered": Fact(
         "Registered",
         Shape.CATEGORY,
@@ -204,6 +243,12 @@ PractitionerTimeline.FACTS = {
     "age": Fact(
         "Age", Shape.NUMBER, PractitionerTimeline.age, changes_on=PractitionerTimeline.next_birthday
     ),
+    "years_registered": Fact(
+        "Years registered",
+        Shape.NUMBER,
+        PractitionerTimeline.years_registered,
+        changes_on=PractitionerTimeline.next_registration_year,
+    ),
     "complaints": Fact("Complaints", Shape.NUMBER, PractitionerTimeline.count),
     "gap_months": Fact("Gap in whole months", Shape.NUMBER, PractitionerTimeline.gap_months),
     **{
@@ -211,4 +256,7 @@ PractitionerTimeline.FACTS = {
         for years in range(1, LONGEST_WINDOW_YEARS + 1)
         for name, fact in _window_facts(years).items()
     },
+}
+PractitionerTimeline.FACTS = _FACTS | {
+    f"{name}_recorded": _is_recorded(_FACTS[name]) for name in MAY_BE_BLANK
 }

@@ -1,0 +1,111 @@
+"""The records that a study reads, once, and the dates that they can support."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from pydantic import ValidationError
+
+from core.errors import Refused
+from scoring.engine.calendar import Days, Integers, days
+from scoring.engine.practitioners import PractitionerTimeline
+from studies.cohorts.cohort import Floats
+from studies.plan import Plan
+
+Columns = Mapping[str, list[Any]]
+
+# A few back-dated cases do not show that the years around them are on record.
+STRAY_SHARE = 0.002
+
+
+@dataclass(frozen=True)
+class Records:
+    today: date
+    digest: str
+
+    IF_EMPTY: ClassVar[str]
+
+    @property
+    def outcome_days(self) -> Days:
+        raise NotImplementedError
+
+    def settle(self, plan: Plan) -> Plan:
+        """Fill in blank dates with whole months, so that no date is that of one case."""
+        if not len(self.outcome_days):
+            raise Refused(self.IF_EMPTY)
+        months = np.sort(self.outcome_days).astype("datetime64[M]")
+        first = months[int(STRAY_SHARE * len(months))].item()
+        last = ((months[-1] + 1).astype("datetime64[D]") - 1).item()
+        # Days that have not come would count as days without a complaint.
+        dates = {"start": plan.start or first, "end": min(plan.end or last, self.today)}
+        try:
+            return Plan.model_validate(plan.model_dump() | dates)
+        except ValidationError as error:
+            problem = error.errors()[0]["msg"].removeprefix("Value error, ")
+            raise Refused(
+                f"{problem} The records run from {first:%B %Y} to {last:%B %Y}."
+            ) from None
+
+
+@dataclass(frozen=True)
+class Register(Records):
+    timeline: PractitionerTimeline
+    clinical_hours: Floats
+
+    IF_EMPTY = "No complaint is on record, so there is no outcome to study."
+
+    @classmethod
+    def of(cls, register: Columns, complaints: Columns, today: date) -> Self:
+        """With the columns that the timeline takes, in order of id, and `clinical_hours`."""
+        timeline = PractitionerTimeline(register, complaints, np.datetime64(today))
+        hours = np.array(register["clinical_hours"], np.float64)
+        everyone = np.arange(len(timeline.ids))
+        # Ids are left out of the digest, because another database would give other ones.
+        named = np.searchsorted(timeline.ids, complaints["practitioner"]).tolist()
+        cases = sorted(zip(named, complaints["received"], complaints["issues"], strict=True))
+        digest = _digest([values for name, values in register.items() if name != "id"] + [cases])
+        return cls(today, digest, timeline.at(everyone, timeline.on), hours)
+
+    @cached_property
+    def complaint_days(self) -> tuple[Integers, Days]:
+        """Each practitioner's place in the register, with each day that brought a complaint."""
+        named, received = self.timeline.complaint_days()
+        is_new = np.ones(len(named), bool)
+        is_new[1:] = (named[1:] != named[:-1]) | (received[1:] != received[:-1])
+        return np.searchsorted(self.timeline.ids, named[is_new]), received[is_new]
+
+    @property
+    def outcome_days(self) -> Days:
+        return self.complaint_days[1]
+
+
+@dataclass(frozen=True)
+class Stays(Records):
+    columns: Columns
+
+    IF_EMPTY = (
+        "No finished stay says whether a physician judged it complex, so there is no outcome to"
+        " study. Record judged_complex for some stays first."
+    )
+
+    @classmethod
+    def of(cls, columns: Columns, today: date) -> Self:
+        """Finished stays: the timeline's columns, `patient_id`, `pccl` and `judged_complex`."""
+        return cls(today, _digest([v for name, v in columns.items() if name != "id"]), columns)
+
+    @cached_property
+    def outcome_days(self) -> Days:
+        verdicts = zip(self.columns["discharged"], self.columns["judged_complex"], strict=True)
+        return days([day for day, judged in verdicts if judged is not None])
+
+
+def _digest(columns: list[list[Any]]) -> str:
+    digest = hashlib.sha256()
+    for column in columns:
+        digest.update(json.dumps(column).encode())
+    return digest.hexdigest()

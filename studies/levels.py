@@ -1,0 +1,167 @@
+"""Which level of a factor each row is at, and which levels have too few rows to stand alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.errors import Refused
+from governance.impact.disclosure import SMALLEST_GROUP
+from scoring.engine.calendar import Integers
+from scoring.engine.card import ABSENT, Factor, Level, Provenance
+from scoring.engine.columns import Facts
+from scoring.engine.conditions import Between, Cutoffs
+from scoring.engine.points import factor_points
+from scoring.engine.practitioners import MAY_BE_BLANK
+from studies.cohorts.cohort import Cohort, Rows, count_people
+
+NOT_RECORDED = "Not recorded"
+FEWEST_EVENTS = 5
+
+
+def level_of(factor: Factor, facts: Facts, cutoffs: Cutoffs) -> Integers:
+    """A place in `factor.outcomes`, or the place after them where a blank leaves it open."""
+    possible = factor_points(factor, facts, cutoffs).possible
+    return np.where(possible.sum(axis=0) == 1, possible.argmax(axis=0), len(factor.outcomes))
+
+
+def with_a_level_for_blanks(factor: Factor) -> Factor | None:
+    """None for a factor of which a card cannot ask whether it is blank."""
+    if len(factor.facts) != 1 or factor.facts[0] not in MAY_BE_BLANK:
+        return None
+    asks = f"{factor.facts[0]}_recorded"
+    known = [level.but(when={**level.when, asks: ("yes",)}) for level in factor.levels]
+    blank = Level(label=NOT_RECORDED, when={asks: ("no",)}, points=0, provenance=Provenance.LOCAL)
+    return factor.but(levels=[*known, blank])
+
+
+@dataclass
+class Grouping:
+    """One factor's levels in the training rows. Levels of one group share a coefficient."""
+
+    factor: Factor
+    cohort: Cohort
+    level_of: Integers  # by pattern
+    notes: list[str] = field(default_factory=list)
+    unmeasured: set[int] = field(default_factory=set)  # levels that the card can only bound
+    reference: int = 0
+
+    def __post_init__(self) -> None:
+        self.labels = [*(level.label for level in self.factor.outcomes), NOT_RECORDED]
+        self.group_of = np.arange(len(self.labels))
+        self._by_row = self.level_of[self.cohort.pattern_of]
+        cohort, size = self.cohort, len(self.labels)
+        days = cohort.stop - cohort.start if cohort.rows is Rows.PERIODS else None
+        self._exposure = np.bincount(self._by_row, days, size)
+        self._events = np.bincount(self._by_row[cohort.event], minlength=size)
+
+    @property
+    def groups(self) -> list[int]:
+        """Those with rows, each known by one of its levels."""
+        return sorted({int(group) for group in self.group_of[self._exposure > 0]})
+
+    def members(self, group: int) -> tuple[int, ...]:
+        return tuple(np.flatnonzero((self.group_of == group) & (self._exposure > 0)).tolist())
+
+    def label(self, group: int) -> str:
+        return "; ".join(self.labels[level] for level in self.members(group))
+
+    def people(self, group: int) -> int:
+        return count_people(self.cohort.subject[(self.group_of == group)[self._by_row]])
+
+    def events(self, group: int) -> int:
+        return int(self._events[self.group_of == group].sum())
+
+    def exposure(self, group: int) -> float:
+        """Days for periods, and otherwise rows."""
+        return float(self._exposure[self.group_of == group].sum())
+
+    def join(self, group: int, other: int) -> None:
+        self.group_of[self.group_of == group] = self.group_of[other]
+
+    def settle(self, reference: str | None, same: Mapping[str, str]) -> None:
+        for label, other in same.items():
+            self.join(self.labels.index(label), self.labels.index(other))
+        lacking = [
+            level
+            for level in range(len(self.factor.levels))
+            if not self.exposure(self.group_of[level])
+        ]
+        sound: set[int] = set()
+        while len(self.groups) > 1 and (unchecked := {*self.groups} - sound):
+            group = min(sorted(unchecked), key=self.exposure)
+            if fault := self._fault(group):
+                sound.discard(self._pool(group, fault))
+            else:
+                sound.add(group)
+        self._place(lacking)
+        wanted = reference or (ABSENT.label if self.factor.looks_for_codes else self.labels[0])
+        first = int(self.group_of[self.labels.index(wanted)])
+        self.reference = first if first in self.groups else max(self.groups, key=self.exposure)
+
+    def _fault(self, group: int) -> str:
+        events, others = self.events(group), self._non_events(group)
+        if not events:
+            return "has no events" if self.people(group) >= SMALLEST_GROUP else _TOO_FEW
+        if not others:
+            return "has only events" if self.people(group) >= SMALLEST_GROUP else _TOO_FEW
+        enough = min(events, others) >= FEWEST_EVENTS and self.people(group) >= SMALLEST_GROUP
+        return "" if enough else _TOO_FEW
+
+    def _non_events(self, group: int) -> float:
+        return self.exposure(group) - self.events(group)
+
+    def _pool(self, group: int, fault: str) -> int:
+        others = [each for each in self.groups if each != group]
+        if len(others) == 1 and fault != _TOO_FEW:
+            self._refuse_if_it_separates(group, others[0], fault)
+        if (into := self._neighbour(group, others)) is None:
+            if self.people(group) < SMALLEST_GROUP:
+                into = max(others, key=self.exposure)
+                self.unmeasured.update(self.members(group))
+            else:
+                into = min(others, key=lambda each: abs(self._rate(each) - self._rate(group)))
+        self.notes.append(
+            f"{self.factor.name}: “{self.label(group)}” {fault} in the training rows, so it was"
+            f" fitted together with “{self.labels[into]}”."
+        )
+        self.join(group, into)
+        return into
+
+    def _refuse_if_it_separates(self, group: int, other: int, fault: str) -> None:
+        """Chance does not explain it, so the fact has probably been written from the outcome."""
+        surprise = abs(self._rate(other) * self.exposure(group) - self.events(group))
+        if surprise >= 2 * SMALLEST_GROUP:
+            raise Refused(
+                f"{self.factor.name}: “{self.label(group)}” {fault} in the training rows. The"
+                " factor separates those with the outcome from the rest, so its effect has no"
+                " finite estimate. Check how it is recorded."
+            )
+
+    def _rate(self, group: int) -> float:
+        return self.events(group) / self.exposure(group)
+
+    def _neighbour(self, level: int, groups: list[int]) -> int | None:
+        """For a range of numbers, the nearest other range, and the lower of two."""
+        ranges = [
+            place
+            for place, each in enumerate(self.factor.levels)
+            if any(isinstance(test, Between) for test in each.when.values())
+        ]
+        near = [place for place in ranges if self.group_of[place] in groups]
+        if level not in ranges or not near:
+            return None
+        return int(self.group_of[min(near, key=lambda place: abs(place - level))])
+
+    def _place(self, lacking: list[int]) -> None:
+        for level in lacking:
+            if (into := self._neighbour(level, self.groups)) is None:
+                self.unmeasured.add(level)
+            else:
+                self.group_of[level] = into
+        if lacking and len(self.groups) > 1:
+            names = ", ".join(f"“{self.labels[level]}”" for level in lacking)
+            self.notes.append(f"{self.factor.name}: the training rows have nobody at {names}.")
+
+
+_TOO_FEW = "has too few people or events"
