@@ -40,6 +40,7 @@ PERMISSIONS: dict[str, set[Can]] = {
         Can.MANAGE_USERS,
         Can.MANAGE_SETTINGS,
         Can.MANAGE_SCORECARDS,
+        Can.VIEW_STUDIES,
     },
     Role.AUDITOR: {
         Can.USE_FOREWARN,
@@ -50,5 +51,6 @@ PERMISSIONS: dict[str, set[Can]] = {
         Can.VIEW_FLAGS,
         Can.VIEW_REPORTS,
         Can.VIEW_AUDIT,
+        Can.VIEW_STUDIES,
     },
 }

@@ -42,6 +42,7 @@ MENU = [
     Item("Reports", "chart-column", Can.VIEW_REPORTS, "reports", ("/reports/",)),
     Item("Ward report", "chart-line", Can.VIEW_EPISODES, "ward-report", ("/reports/wards/",)),
     Item("Scorecards", "calculator", Can.USE_FOREWARN, "scorecards", ("/scorecards/", "/drafts/")),
+    Item("Studies", "microscope", Can.VIEW_STUDIES, "studies", ("/studies/",)),
     Item("Audit trail", "scroll-text", Can.VIEW_AUDIT, "audit", ("/audit/",)),
     Item(
         "Letter templates", "mail", Can.MANAGE_SETTINGS, "letter-templates", ("/letter-templates/",)

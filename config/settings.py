@@ -187,6 +187,13 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 60,
         "options": {"queue": JOBS_QUEUE, "expires": 60},
     },
+    **{
+        task: {"task": task, "schedule": every, "options": {"queue": JOBS_QUEUE, "expires": every}}
+        for task, every in [
+            ("studies.tasks.sweep", 10),
+            ("studies.tasks.start_monthly_checks", 900),
+        ]
+    },
     **mail.schedule(JOBS_QUEUE),
 }
 

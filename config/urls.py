@@ -34,6 +34,7 @@ urlpatterns = [
     path("", include("interventions.challenges.urls")),
     path("", include("interventions.wards.urls")),
     path("", include("reports.urls")),
+    path("", include("studies.urls")),
     path("", include("audit.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", api_browser, name="api-docs"),

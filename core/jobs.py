@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 3
 PROGRESS_KEPT_SECONDS = 24 * 60 * 60
 INTERRUPTED = f"The work was cut off {MOST_ATTEMPTS} times, so it was given up."
+REFUSED = "The work was refused."
 UNEXPECTED = "The work stopped on a fault in Forewarn. Its operator will find the cause in the log."
 
 
@@ -41,6 +42,8 @@ class Job(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     finished_at = models.DateTimeField(null=True, blank=True)
     problem = models.TextField(blank=True, help_text="Why it ended without a result.")
+
+    _reported: Position | None = None
 
     class Meta:
         abstract = True
@@ -57,7 +60,11 @@ class Job(models.Model):
         return Position(*cache.get(self.name_in_home, ("Waiting for a worker", 0)))
 
     def report(self, step: str, done: float, /) -> None:
-        cache.set(self.name_in_home, (step, int(100 * done)), PROGRESS_KEPT_SECONDS)
+        """Cheap to call in a loop: the cache is written only when there is news."""
+        position = Position(step, min(max(int(100 * done), 0), 100))
+        if position != self._reported:
+            self._reported = position
+            cache.set(self.name_in_home, tuple(position), PROGRESS_KEPT_SECONDS)
 
     def finish(self, problem: str = "") -> None:
         """Call it in the transaction that stores the result, so the work is done only once."""
@@ -86,6 +93,7 @@ class Runner(Generic[J]):
     def start(self, job: J) -> None:
         """Saves the job as waiting. A job with several stages is started again for each."""
         job.attempts, job.finished_at, job.problem = 0, None, ""
+        job._reported = None
         job.save()
         cache.delete(job.name_in_home)
         transaction.on_commit(partial(self._ring, job.pk))
@@ -118,7 +126,8 @@ class Runner(Generic[J]):
             logger.exception("%s failed.", job.name_in_home)
             problem = UNEXPECTED
         job.refresh_from_db()
-        return job.finish(problem)
+        # What failed may have come after the commit, and then the result stands.
+        return None if job.finished_at else job.finish(problem or REFUSED)
 
     def _unfinished(self) -> models.QuerySet[J]:
         return self.model._default_manager.filter(finished_at=None).order_by("pk")

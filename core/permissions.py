@@ -32,6 +32,7 @@ class Can(Enum):
     MANAGE_USERS = "manage users"
     MANAGE_SETTINGS = "change the agency's settings or templates"
     MANAGE_SCORECARDS = "manage scorecards"
+    VIEW_STUDIES = "read studies of the scorecards"
 
 
 class Actor(Protocol):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.charts import Chart
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -37,9 +39,9 @@ class Caution:
 
 @dataclass(frozen=True)
 class Figures:
-    """A few headline values side by side, each with its label."""
+    """A few headline values side by side, each after its label and before any detail."""
 
-    items: Sequence[tuple[str, str]]
+    items: Sequence[tuple[str, str] | tuple[str, str, str]]
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class NewPage:
     pass
 
 
-Block = Heading | Text | Bullets | Quote | Caution | Figures | Facts | Table | NewPage
+Block = Heading | Text | Bullets | Quote | Caution | Figures | Facts | Table | Chart | NewPage
 
 
 @dataclass(frozen=True)

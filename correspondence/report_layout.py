@@ -1,5 +1,6 @@
 """Lays a report out with ReportLab. Reach it through `pdf.py`, which loads it on first use."""
 
+import io
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any, assert_never
@@ -12,6 +13,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, PageBreak, Paragraph
 
+from core import charts
 from correspondence import report as parts
 from correspondence import typesetting
 from correspondence.sheet import one_line
@@ -93,7 +95,7 @@ class Layout:
         canvas.setFillColor(RED)
         canvas.drawString(INSET, A4[1] - MARGIN * 0.7, self.legible(self.report.stamp))
 
-    def flow(self, block: parts.Block) -> Iterator[Flowable]:
+    def flow(self, block: parts.Block) -> Iterator[Flowable]:  # noqa: C901 - a case for each
         match block:
             case parts.Heading(text, minor):
                 yield CondPageBreak(ROOM_FOR_A_SECTION)
@@ -110,13 +112,16 @@ class Layout:
                 shading = [("BACKGROUND", *ALL, AMBER_TINT), ("LINEBEFORE", *ALL, 2.5, AMBER)]
                 yield _grid([[self.paragraph(text, BODY)]], [1], shading, padding=7)
             case parts.Figures(items):
-                cells = [[self.paragraph(n, LABEL), self.paragraph(v, FIGURE)] for n, v in items]
+                cells = [list(map(self.paragraph, item, [LABEL, FIGURE, LABEL])) for item in items]
                 yield _grid([cells], [1] * len(items), [("BACKGROUND", *ALL, TINT)], padding=10)
             case parts.Facts(rows):
                 cells = [[self.paragraph(n, LABEL), self.paragraph(v, CELL)] for n, v in rows]
                 yield _grid(cells, [3, 7], [RULED])
             case parts.Table():
                 yield self.table(block)
+            case charts.Chart():
+                picture = io.BytesIO(charts.picture(block, "png"))
+                yield platypus.Image(picture, WIDTH, WIDTH * block.height / charts.WIDTH)
             case parts.NewPage():
                 yield PageBreak()
             case _:

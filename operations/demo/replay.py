@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from accounts.models import Agency
 from complaints.models import Complaint
-from operations.demo import casework, deciding, rules
+from operations.demo import casework, deciding, rules, studying
 from operations.demo.casting import cast_scenes
 from operations.demo.diary import SPAN, Diary, Story, morning_of
 from operations.demo.feeds import Feeds
@@ -47,7 +47,7 @@ def populate(note: Callable[[str], None]) -> str:
         with TemporaryDirectory() as folder:
             _replay(Feeds(Path(folder), SEED, timezone.localdate()), note)
         census.take()
-    # They call the workers to work that is already done.
+    # They call the workers to work that is already done, or that a sweep will find.
     for message in settings.HOME.queue.glob("*.msg"):
         message.unlink()
     return password
@@ -71,6 +71,7 @@ def _replay(feeds: Feeds, note: Callable[[str], None]) -> None:
         diary.begin_on(date.fromisoformat(received), casework.new_case(office, list(rows)))
     diary.run(on_new_month=lambda day: note(f"Replaying {day:%B %Y}…"))
     rules.propose_prone_without_sex(office)
+    studying.ask_for_studies(office)
 
 
 def _take_over(office: Office, feeds: Feeds) -> Story:

@@ -86,6 +86,8 @@ BODIES = {
     "dispute": {"received": "{today}", "text": "Not mine."},
     "disputed": {"practitioner": "D1", "received": "{today}", "text": "Not mine."},
     "answer": {"upheld": "no", "answer": "The records agree."},
+    "plan": {"to": "{today}", "seed": 2},
+    "study": {"card": "prone", "version": 1, "to": "{today}", "seed": 2},
     "tried": {"revision": 1, "threshold_1": 4},
     "thresholds": {"revision": 1, "thresholds": [4, 5, 12]},
     "posting": {"on": "{today}"},

@@ -26,6 +26,7 @@ from scoring.services import activate_card
 from tests.challenges.support import told
 from tests.config.support import routes
 from tests.helpers import complaint, days_ago, episode, practitioner
+from tests.studies.canned import finished
 
 
 def furnish(reader=None, **doctor_values):
@@ -51,6 +52,7 @@ def furnish(reader=None, **doctor_values):
         **_intervened(reader),
         "proposal": clone(actor=OPERATOR, version=active_version("prone")).pk,
         "bounded": clone(actor=OPERATOR, version=active_version("prone-hp")).pk,
+        "study": finished().pk,
         "doctor": doctor.pk,
         "other": other.pk,
         "duplicate": duplicate.pk,
@@ -164,6 +166,8 @@ BLANKS = {
     "slug": "prone",
     "number": "1",
     "drafts": "{proposal}",
+    "studies": "{study}",
+    "recipe": "fair",
     "step": "submit",
     "section": "thresholds",
     "table": "volumes-by-month",

@@ -30,7 +30,7 @@ ODD_VALUES = [None, "", -1, 10**30, "x" * 100_000, "0001-01-01", "9999-12-31", *
 
 LISTS = [
     *("practitioners", "complaints", "episodes", "flags", "scorecards", "audit", "letters"),
-    *("merges", "conflicts", "notices", "letter-templates"),
+    *("merges", "conflicts", "notices", "letter-templates", "studies"),
     *("complaints/C1/timeline", "complaints/C1/links"),
 ]
 FILTERS = [
@@ -56,6 +56,8 @@ FILTERS = [
     ("flags", "tier", "wizard"),
     ("flags", "status", "wizard"),
     ("flags", "backlog", "wizard"),
+    ("studies", "card", "nul\0"),
+    ("studies", "draft", "9" * 30),
     ("audit", "verb", "wizard"),
     ("audit", "actor", "nul\0"),
     ("audit", "until", "2023-02-29"),

@@ -15,6 +15,7 @@ QUEUES = ["review", "letter", "cme", "referral", "follow_up"]
 NOT_LISTS = {
     "drafts/import/",
     "drafts/new/",
+    "studies/new/",
     "api/v1/facts/",
     "reports/",
     "reports/wards/",

@@ -32,12 +32,13 @@ QUERIES = {
     "/episodes/{stay}/": 11,
     "/queues/": 7,
     "/queues/follow_up/": 7,
-    "/flags/{flag}/": 21,
+    "/flags/{flag}/": 22,
     "/queues/letter/accept/": 6,
     "/interventions/": 6,
     "/api/v1/interventions/": 3,
     "/scorecards/": 5,
-    "/scorecards/prone/": 9,
+    "/scorecards/prone/": 11,
+    "/studies/": 4,
     "/audit/": 4,
     "/api/v1/search/?search=late": 8,
     "/api/v1/complaints/C0/timeline/": 6,
@@ -49,6 +50,7 @@ QUERIES = {
     "/api/v1/episodes/E0/scores/": 7,
     "/api/v1/flags/": 9,
     "/api/v1/scorecards/": 3,
+    "/api/v1/studies/": 3,
     "/api/v1/audit/": 3,
 }
 

@@ -18,6 +18,7 @@ NOT_PAGES = {
     *("flags/<int:pk>/claim/", "flags/<int:pk>/next/", "batches/<int:pk>/letters/"),
     *("interventions/<int:pk>/pack/", "intervention-files/<int:pk>/", "statements/<int:pk>/pdf/"),
     "practitioners/<int:pk>/course.svg",
+    *(f"studies/<int:pk>/{part}" for part in ["repeat/", "pdf/", "charts/<int:number>.svg"]),
     *(f"{kind}/<int:pk>/rescore/" for kind in ["practitioners", "episodes"]),
     *(f"reports/<slug:report>/<slug:table>.{kind}" for kind in ["svg", "csv"]),
     # Parts of the lodging page, which the officer's day checks in place.

@@ -1,0 +1,14 @@
+"""Studies for the worker to carry out once the demo is served, so that they delay nothing."""
+
+from operations.demo.office import Office
+from studies import services
+from studies.plan import Plan
+from studies.selectors import version_named
+
+
+def ask_for_studies(office: Office) -> None:
+    actor = office.administrator
+    for card in ["prone", "prone-hp"]:
+        study = services.validation(version_named(actor, card, None), Plan())
+        services.start(actor=actor, study=study)
+    services.start(actor=actor, study=services.derivation("pca", Plan(bootstraps=200)))

@@ -1,0 +1,104 @@
+"""A plan's fields as people meet them. The form, the API and the commands are built from these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import pydantic
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+
+from practitioners.vocabulary import PROFESSIONS
+from studies.plan import Plan
+from studies.recipes import RECIPES
+
+OF_EVERY_STUDY = ("start", "end", "test_from", "seed")
+_NAMES = {"start": "from", "end": "to"}
+_CHOICES = {"profession": PROFESSIONS}
+_HINTS = {
+    "start": "Blank for the first day of the records. Earlier history still counts in each score.",
+    "end": "The last day for which the records are complete. Blank for their last day.",
+    "test_from": "Judge the card only on records from this day. A new card learns only from what"
+    " was known before it; if blank, from 70% of the people, and is judged on the rest.",
+    "seed": "Fixes every random choice, so that the study can be repeated.",
+    "bootstraps": "More give a steadier correction for overfitting, and take longer.",
+    "profession": "The card is for this profession, and must beat the card that leads for it.",
+    "years_registered": "It usually improves prediction, but it tracks age. The report says what"
+    " it adds.",
+    "bounded_only": "Keep every published point, and estimate only the cells that are ranges.",
+    "all_professions": "Otherwise a profession gets a tier only if at least 30% of those whom it"
+    " flags draw a complaint within two years.",
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    field: str
+
+    @property
+    def name(self) -> str:
+        return _NAMES.get(self.field, self.field)
+
+    @property
+    def flag(self) -> str:
+        """That of a yes or no turns it from its default."""
+        return f"--{'no-' if self.default is True else ''}{self.name.replace('_', '-')}"
+
+    @property
+    def label(self) -> str:
+        return Plan.model_fields[self.field].title or self.name
+
+    @property
+    def hint(self) -> str:
+        return _HINTS.get(self.field) or Plan.model_fields[self.field].description or ""
+
+    @property
+    def default(self) -> Any:
+        return Plan.model_fields[self.field].default
+
+    @property
+    def kind(self) -> type:
+        return date if self.default is None else type(self.default)
+
+    @property
+    def choices(self) -> Mapping[str, str]:
+        return _CHOICES.get(self.field, {})
+
+    @property
+    def only_for(self) -> list[str]:
+        return [recipe.name for recipe in RECIPES.values() if self.field in recipe.options]
+
+
+EVERY_OPTION = [Option(field) for field in Plan.model_fields]
+
+
+def options_of(recipe: str) -> list[Option]:
+    """With no recipe, those of a validation."""
+    own = RECIPES[recipe].options if recipe else ()
+    return [Option(field) for field in (*OF_EVERY_STUDY, *own)]
+
+
+def settings_of(plan: Plan, recipe: str) -> dict[str, Any]:
+    """What `plan_from` takes."""
+    return {option.name: getattr(plan, option.field) for option in options_of(recipe)}
+
+
+def plan_from(values: Mapping[str, Any], recipe: str) -> Plan:
+    """None is the default. An option that the study would ignore is refused."""
+    given = {each: values[each.name] for each in EVERY_OPTION if values.get(each.name) is not None}
+    if idle := [each for each in given if each not in options_of(recipe)]:
+        raise ValidationError(
+            {each.name: f"“{each.label}” is only for {', '.join(each.only_for)}." for each in idle}
+        )
+    try:
+        return Plan(**{option.field: value for option, value in given.items()})
+    except pydantic.ValidationError as error:
+        raise ValidationError(dict(map(_blamed, error.errors()))) from None
+
+
+def _blamed(problem: Mapping[str, Any]) -> tuple[str, str]:
+    message = problem["msg"].removeprefix("Value error, ")
+    if not problem["loc"]:
+        return NON_FIELD_ERRORS, message
+    option = Option(problem["loc"][0])
+    return option.name, f"{message.replace('Input', f'“{option.label}”', 1).rstrip('.')}."

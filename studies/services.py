@@ -1,0 +1,152 @@
+"""Asking for a study, and carrying it out. Only the end of one holds a transaction."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.services import actor_named
+from audit.models import Verb
+from core.errors import Refused
+from core.jobs import Runner
+from core.permissions import SYSTEM, Actor, Can, require
+from core.progress import Progress
+from correspondence.notices import notify
+from governance import drafts
+from governance.models import MAX_NOTE_LENGTH, Proposal
+from governance.selectors import active_version
+from scoring.engine.card import Card
+from scoring.models import Version, leader
+from studies import recipes
+from studies.findings import Findings
+from studies.models import LocalRisks, Study
+from studies.options import settings_of
+from studies.plan import Plan
+
+# Local risks give way to ones with fewer bands only when those are this much more recent.
+RISKS_STALE_AFTER = timedelta(days=365)
+# So that a measure that hovers at its limit does not ring every other month.
+WARNED_AGAIN_AFTER = timedelta(days=183)
+
+
+def validation(version: Version, plan: Plan, **values: Any) -> Study:
+    """Not yet asked for: `start` or `run_now` takes it."""
+    return Study(version=version, settings=plan.model_dump(mode="json"), **values)
+
+
+def derivation(recipe: str, plan: Plan, **values: Any) -> Study:
+    chosen, active = recipes.RECIPES[recipe], list(Version.objects.active())
+    slug = leader(chosen.kind, chosen.rival_profession(plan), active)
+    rival = next(version for version in active if version.card.slug == slug)
+    return validation(rival, plan, recipe=recipe, **values)
+
+
+def repetition(earlier: Study) -> Study:
+    """A derived card must beat the card that leads now, which may not be the one that led then."""
+    if earlier.recipe:
+        return derivation(earlier.recipe, earlier.plan, repeats=earlier)
+    return validation(earlier.version, earlier.plan, repeats=earlier)
+
+
+@transaction.atomic
+def start(*, actor: Actor, study: Study) -> Study:
+    """Leaves it to a worker. A second click gives the study that the first began."""
+    require(actor, Can.MANAGE_SCORECARDS)
+    study.asked_by = actor.username
+    Version.objects.select_for_update(no_key=True).get(pk=study.version_id)
+    same = ["asked_by", "version", "recipe", "settings", "month", "finished_at"]
+    if twin := Study.objects.filter(**{name: getattr(study, name) for name in same}).first():
+        return twin
+    RUNNER.start(study)
+    _record_start(actor, study)
+    return study
+
+
+def run_now(*, actor: Actor, study: Study, progress: Progress) -> Findings:
+    """Stores nothing until the end, so that no worker takes up a command that was interrupted."""
+    require(actor, Can.MANAGE_SCORECARDS)
+    study.asked_by = actor.username
+    findings = _find(study, progress)
+    with transaction.atomic():
+        study.save()
+        _record_start(actor, study)
+        _conclude(study, findings)
+    return findings
+
+
+def _record_start(actor: Actor, study: Study) -> None:
+    study.record(Verb.STUDY_STARTED, actor, **settings_of(Plan(**study.settings), study.recipe))
+
+
+def _work(study: Study, progress: Progress) -> None:
+    _asker(study)
+    _conclude(study, _find(study, progress))
+
+
+RUNNER = Runner(Study, "studies.tasks.run", _work)
+
+
+def _asker(study: Study) -> Actor:
+    actor = actor_named(study.asked_by)
+    if not actor.can(Can.MANAGE_SCORECARDS):
+        raise Refused(f"{study.asked_by}, who asked for it, may no longer run studies.")
+    return actor
+
+
+def _find(study: Study, progress: Progress) -> Findings:
+    from studies.drift.checking import check  # these are slow to import
+    from studies.validation import validate
+
+    card, plan = study.version.card, Plan(**study.settings)
+    if study.recipe:
+        return recipes.derive(study.recipe, plan, card, progress)
+    return (check if study.month else validate)(card, plan, progress)
+
+
+@transaction.atomic
+def _conclude(study: Study, findings: Findings) -> None:
+    actor, results = _asker(study), findings.results
+    study.document = findings.model_dump_json()
+    study.c_statistic = results.get("c_statistic")
+    study.recommended, study.drifted = results.get("recommended"), results.get("drifted")
+    if findings.card:
+        study.draft = _draft(actor, study, findings, findings.card)
+    study.finish()
+    if findings.local_risks and not study.recipe:
+        _keep_risks(study, findings)
+    if study.drifted:
+        _warn_of_drift(study)
+
+
+def _draft(actor: Actor, study: Study, findings: Findings, card: Card) -> Proposal:
+    advice = "recommends" if study.recommended else "does not recommend"
+    note = " ".join([f"{study} derived this card, and {advice} it.", *findings.verdict[:1]])
+    return drafts.start_draft(
+        actor=actor, card=card, based_on=active_version(card.slug), note=note[:MAX_NOTE_LENGTH]
+    )
+
+
+def _warn_of_drift(study: Study) -> None:
+    """Only when it is news. Each month's records are mostly those of the month before."""
+    checks = Study.objects.filter(version=study.version, month__lt=study.month, drifted=True)
+    if not checks.filter(asked_at__gt=study.asked_at - WARNED_AGAIN_AFTER).exists():
+        readers = [user for user in User.objects.all() if user.can(Can.MANAGE_SCORECARDS)]
+        text = f"The monthly check found that {study.version} has drifted."
+        notify(SYSTEM, readers, text, study.get_absolute_url())
+
+
+def _keep_risks(study: Study, findings: Findings) -> None:
+    """A study of long ago, or of a few months, must not displace a better one."""
+    plan, bands = findings.plan, [band.model_dump(mode="json") for band in findings.local_risks]
+    values: dict[str, Any] = {
+        "study": study,
+        "start": plan.test_from or plan.start,
+        "end": plan.end,
+        "bands": bands,
+    }
+    rows = LocalRisks.objects.select_for_update()
+    kept, new = rows.get_or_create(version=study.version, defaults=values)
+    wait = RISKS_STALE_AFTER if len(bands) < len(kept.bands) else timedelta()
+    if not new and values["end"] >= kept.end + wait:
+        rows.filter(pk=kept.pk).update(**values)

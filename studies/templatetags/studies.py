@@ -1,0 +1,49 @@
+"""What studies add to the pages of cards, drafts and flags. Each tag costs one query."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+
+from governance.models import Proposal
+from governance.vetting import attributed
+from scoring.engine.card import RiskBand
+from scoring.models import Version
+from scoring.selectors import Score
+from studies.models import LocalRisks, Study
+from studies.report import document
+
+register = template.Library()
+
+STUDIES_SHOWN = 3
+
+register.filter(document.period)
+
+
+@register.simple_tag
+def local_risks_of(version: Version) -> LocalRisks | None:
+    return LocalRisks.objects.filter(version=version).first()
+
+
+@register.simple_tag
+def local_risks_for(scores: Iterable[Score]) -> dict[int, LocalRisks]:
+    return LocalRisks.objects.in_bulk([score.version.pk for score in scores])
+
+
+@register.filter
+def local_band(risks: LocalRisks | None, band: RiskBand) -> RiskBand | None:
+    return risks.by_scores.get(band.scores) if risks else None
+
+
+@register.inclusion_tag("studies/_of_version.html", takes_context=True)
+def studies_of(context: template.Context, version: Version) -> dict[str, Any]:
+    studies = Study.objects.visible_to(context["user"]).in_brief()
+    return {"studies": studies.filter(version=version, recipe="")[:STUDIES_SHOWN]}
+
+
+@register.inclusion_tag("studies/_of_draft.html", takes_context=True)
+def study_behind(context: template.Context, proposal: Proposal) -> dict[str, Any]:
+    """Apart from the draft's note, which its author rewrites on submitting it."""
+    study = Study.objects.visible_to(context["user"]).filter(draft=proposal).first()
+    derived = study.findings.card if study and study.findings else None
+    return {"study": study, "edited": derived and attributed(derived) != proposal.card}
