@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from celery import current_app
 from django.conf import settings
 from django.core.cache import cache
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import OperationalError, models, transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django_htmx.http import HttpResponseClientRefresh
 from filelock import FileLock, Timeout
 
@@ -133,4 +133,5 @@ class Runner(Generic[J]):
         return self.model._default_manager.filter(finished_at=None).order_by("pk")
 
     def _ring(self, pk: int) -> None:
-        doorbell.ring(current_app.tasks[self.task_name], pk, settings.JOBS_QUEUE)
+        # Imported, because only a worker loads every app's tasks by itself.
+        doorbell.ring(import_string(self.task_name), pk, settings.JOBS_QUEUE)

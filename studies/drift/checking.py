@@ -15,7 +15,7 @@ from studies.drift.measures import CONFIDENCE, METHOD, Change, changes
 from studies.findings import Findings, Section, Table
 from studies.plan import Plan
 from studies.report.document import period
-from studies.validation import validate
+from studies.validation import validate_on
 
 # Of rows, recent and earlier. A risk over two years needs periods that last longer.
 YEARS = {Rows.COMPLAINTS: (2, 4), Rows.PERIODS: (3, 4), Rows.EPISODES: (1, 2)}
@@ -31,16 +31,19 @@ class Windows(NamedTuple):
     recent: Plan
 
 
-def check(card: Card, plan: Plan, progress: Progress, records: Records | None = None) -> Findings:
-    """A validation on the most recent records up to the plan's end, with the comparison first."""
+def check(card: Card, plan: Plan, progress: Progress) -> Findings:
     progress("Reading the records", 0)
-    records = records or read(card.subject)
+    return check_on(read(card.subject), card, plan, progress)
+
+
+def check_on(records: Records, card: Card, plan: Plan, progress: Progress) -> Findings:
+    """A validation on the most recent records up to the plan's end, with the comparison first."""
     earlier, recent = _windows(card, plan, records)
-    findings = validate(card, recent, part(progress, 0.2, 0.6), records=records)
+    findings = validate_on(records, card, recent, part(progress, 0.2, 0.6))
     if earlier is None:
         return _unchecked(findings, "The records do not go back far enough.")
     try:
-        before = validate(card, earlier, part(progress, 0.6, 1), records=records)
+        before = validate_on(records, card, earlier, part(progress, 0.6, 1))
     except Refused as refusal:
         return _unchecked(findings, f"The earlier records could not be studied. {refusal}")
     return _compared(findings, before)

@@ -23,8 +23,9 @@ def report_of(study: Study, findings: Findings) -> parts.Report:
 
 
 def period(findings: Findings) -> str:
-    start, end = findings.plan.start, findings.plan.end
-    return f"Records from {long_date(start)} to {long_date(end)}." if start and end else ""
+    start, end, turn = findings.plan.start, findings.plan.end, findings.plan.test_from
+    tested = f", tested from {long_date(turn)}" if turn else ""
+    return f"Records from {long_date(start)} to {long_date(end)}{tested}." if start and end else ""
 
 
 def _blocks(study: Study, findings: Findings) -> Iterator[parts.Block]:
