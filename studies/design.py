@@ -155,20 +155,25 @@ def design(
     return _without_collinear(Design(cohort, cutoffs, groupings, tuple(terms), tuple(notes)))
 
 
+def has_events(cohort: Cohort, fewest: int) -> bool:
+    sides = [cohort.event] if cohort.rows is Rows.PERIODS else [cohort.event, ~cohort.event]
+    return all(
+        side.sum() >= fewest and count_people(cohort.subject[side]) >= SMALLEST_GROUP
+        for side in sides
+    )
+
+
 def require_events(cohort: Cohort, what: str, fewest: int) -> None:
     """The refusal gives no count, which could be that of one person."""
-    sides = {"have": cohort.event}
-    if cohort.rows is not Rows.PERIODS:
-        sides["lack"] = ~cohort.event
-    for verb, side in sides.items():
-        if side.sum() < fewest or count_people(cohort.subject[side]) < SMALLEST_GROUP:
-            waits = " A complaint needs two years of follow-up inside the dates."
-            raise Refused(
-                f"There are too few events. Of the {what} from {cohort.first} to {cohort.last}, at"
-                f" least {fewest} must {verb} the outcome, among at least {SMALLEST_GROUP}"
-                f" {cohort.rows.person}s.{waits if cohort.rows is Rows.COMPLAINTS else ''}"
-                " Widen the dates, or wait for more records."
-            )
+    if not has_events(cohort, fewest):
+        others = "" if cohort.rows is Rows.PERIODS else " As many must be without it."
+        waits = " A complaint needs two years of follow-up inside the dates."
+        raise Refused(
+            f"There are too few events. Of the {what} from {cohort.first} to {cohort.last}, at"
+            f" least {fewest} must have the outcome, among at least {SMALLEST_GROUP}"
+            f" {cohort.rows.person}s.{others}{waits if cohort.rows is Rows.COMPLAINTS else ''}"
+            " Widen the dates, or wait for more records."
+        )
 
 
 def _grouping(factor: Factor, cohort: Cohort, cutoffs: Cutoffs) -> Grouping:

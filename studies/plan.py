@@ -15,17 +15,43 @@ class Plan(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    start: Day | None = Field(None, title="From")
-    end: Day | None = Field(None, title="To")
-    test_from: Day | None = Field(None, title="Test from")
-    seed: int = Field(1, ge=0, lt=2**32, title="Seed")
+    start: Day | None = Field(
+        None, title="From", description="Earlier complaints still count as history."
+    )
+    end: Day | None = Field(None, title="To", description="Blank for the last month on record.")
+    test_from: Day | None = Field(
+        None,
+        title="Test from",
+        description="Train on what was known before this day, and test from it. Blank for a random split.",
+    )
+    seed: int = Field(
+        1, ge=0, lt=2**32, title="Seed", description="The same seed gives the same random choices."
+    )
 
     # Each recipe names those of the options below that it reads.
-    bootstraps: int = Field(1000, ge=100, le=5000, title="Bootstrap samples")
-    profession: str = Field(DOCTOR, title="Profession")
-    years_registered: bool = Field(True, title="Use years registered")
-    bounded_only: bool = Field(False, title="Fit only the published card's bounded cells")
-    all_professions: bool = Field(False, title="Give a tier also where most flags would be wrong")
+    bootstraps: int = Field(
+        1000,
+        ge=100,
+        le=5000,
+        title="Bootstrap samples",
+        description="More are steadier, and slower.",
+    )
+    profession: str = Field(DOCTOR, title="Profession", description="Whom the card is for.")
+    years_registered: bool = Field(
+        True,
+        title="Use years registered",
+        description="It tracks age. The report says what it adds.",
+    )
+    bounded_only: bool = Field(
+        False,
+        title="Fit only the published card's bounded cells",
+        description="The paper's exact points stay as they are.",
+    )
+    all_professions: bool = Field(
+        False,
+        title="Give a tier also where most flags would be wrong",
+        description="That is, in professions whose predictive value is under 30%.",
+    )
 
     @field_validator("profession")
     @classmethod

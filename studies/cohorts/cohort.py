@@ -116,6 +116,10 @@ class Cohort:
     def people(self) -> int:
         return count_people(self.subject)
 
+    def counts(self, prefix: str = "") -> dict[str, int]:
+        counts = {f"{self.rows.person}s": self.people, "rows": len(self), "events": self.events}
+        return {f"{prefix}{name}".capitalize(): count for name, count in counts.items()}
+
     @property
     def facts(self) -> Facts:
         """With a row for each row."""

@@ -58,7 +58,7 @@ def _withheld() -> tuple[set[int], set[int]]:
     cases = bulk.read(Complaint.objects.filter(restricted=True).order_by(), ["id"])
     people = []
     for user in User.objects.filter(is_active=True, conflicts__isnull=False).distinct():
-        if user.can(Can.MANAGE_SCORECARDS) or user.can(Can.VIEW_AUDIT):
+        if user.can(Can.VIEW_STUDIES):
             hidden = Complaint.objects.filter(pk__in=Complaint.objects.hidden_from(user))
             known = Practitioner.objects.filter(pk__in=Practitioner.objects.in_conflict_with(user))
             cases += bulk.read(hidden.order_by(), ["id"])

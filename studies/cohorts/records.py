@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -21,6 +21,7 @@ Columns = Mapping[str, list[Any]]
 
 # A few back-dated cases do not show that the years around them are on record.
 STRAY_SHARE = 0.002
+LONGEST_SILENCE = timedelta(days=183)
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,15 @@ class Records:
     digest: str
 
     IF_EMPTY: ClassVar[str]
+    LEFT_OUT: ClassVar[tuple[str, ...]] = ()
 
     @property
     def outcome_days(self) -> Days:
         raise NotImplementedError
+
+    def cautions(self, plan: Plan) -> Iterator[str]:
+        """What the dates of a settled plan make doubtful."""
+        yield from ()
 
     def settle(self, plan: Plan) -> Plan:
         """Fill in blank dates with whole months, so that no date is that of one case."""
@@ -58,6 +64,11 @@ class Register(Records):
     clinical_hours: Floats
 
     IF_EMPTY = "No complaint is on record, so there is no outcome to study."
+    LEFT_OUT = (
+        "Any restricted case, and anyone under a declared conflict of someone who can read this"
+        " report. It says so whether or not there are any.",
+        "Complaints that were excluded as duplicate, misattributed or vexatious.",
+    )
 
     @classmethod
     def of(cls, register: Columns, complaints: Columns, today: date) -> Self:
@@ -82,6 +93,15 @@ class Register(Records):
     @property
     def outcome_days(self) -> Days:
         return self.complaint_days[1]
+
+    def cautions(self, plan: Plan) -> Iterator[str]:
+        usual = self.settle(Plan())
+        ends = [(plan.start, usual.start), (usual.end, plan.end)]
+        if any(a and b and b - a > LONGEST_SILENCE for a, b in ends):
+            yield (
+                f"The complaints on record run from {usual.start:%B %Y} to {usual.end:%B %Y}. The"
+                " study's other months count as free of complaints, so its risks may be too low."
+            )
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,12 @@ def whole(records: Records, scope: Scope, plan: Plan) -> Cohort:
     return _rows(records, scope, start, start, end)
 
 
+def tested(records: Records, scope: Scope, plan: Plan) -> Cohort:
+    """The rows for a card that needs no training: all, or those from `test_from`."""
+    start, end = _dates(records, plan)
+    return _rows(records, scope, start, plan.test_from or start, end)
+
+
 def split(records: Records, scope: Scope, plan: Plan) -> Split:
     start, end = _dates(records, plan)
     if day := plan.test_from:

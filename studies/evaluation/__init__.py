@@ -1,0 +1,1 @@
+"""How any card does on any rows, as figures, tables and sentences."""

@@ -1,0 +1,143 @@
+"""What acting from a score would catch and miss, and whether it is worth it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from core.charts import Series
+from governance.impact.disclosure import SMALLEST_GROUP
+from reports.report import share
+from scoring.engine import tiers
+from scoring.engine.calendar import Mask
+from scoring.engine.card import Card
+from scoring.engine.points import score
+from studies.evaluation.bands import Band
+from studies.evaluation.sample import Sample
+from studies.evaluation.wording import per_cent, share_text
+from studies.findings import Cell, Plot, Table
+from studies.stats.censored import Accuracy, Share
+
+MOST_CUTOFFS = 22
+RISKS_WORTH_ACTING_ON = (1, 2, 3, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90)
+MEASURES = [share("Flagged"), "Sensitivity", "Specificity", "PPV", "NPV"]
+KEY = (
+    "Sensitivity is the share of those with the outcome who were flagged, and specificity the"
+    " share of the rest who were not. PPV is the share of the flagged who had the outcome, and NPV"
+    " the share of the others who did not. Brackets hold 95% intervals."
+)
+
+
+def accuracy_cells(found: Accuracy) -> list[Cell]:
+    shares = (found.sensitivity, found.specificity, found.ppv, found.npv)
+    return [per_cent(found.flagged), *map(share_text, shares)]
+
+
+def tier_rules(card: Card, sample: Sample) -> dict[str, Mask]:
+    """For each tier, the patterns that the engine would put in it or higher."""
+    ranks = score(card, sample.cohort.patterns).tier
+    used = sorted({tiers.rank(threshold.tier) for threshold in card.thresholds})
+    return {
+        tiers.TIERS[tiers.BY_RANK[rank]] + (" or higher" if rank < used[-1] else ""): ranks >= rank
+        for rank in used
+    }
+
+
+def shown_tiers(sample: Sample, rules: dict[str, Mask]) -> dict[str, Accuracy | None]:
+    """None for a tier that, alone or less the one before, would describe a few people."""
+    found: dict[str, Accuracy | None] = {}
+    before = np.ones(len(sample), bool)
+    for name, patterns in rules.items():
+        flagged = patterns[sample.pattern_of]
+        if any(0 < sample.people(each) < SMALLEST_GROUP for each in (flagged, before & ~flagged)):
+            found[name] = None
+        else:
+            found[name], before = sample.accuracy_of(flagged), flagged
+    return found
+
+
+def tier_table(found: dict[str, Accuracy | None]) -> Table:
+    rows = [
+        [name, *(accuracy_cells(each) if each else [None] * len(MEASURES))]
+        for name, each in found.items()
+    ]
+    return Table.of("Accuracy of the card's tiers", ["Tier", *MEASURES], rows, KEY)
+
+
+def shown_cutoffs(card: Card, sample: Sample, bands: Sequence[Band]) -> list[int]:
+    """With enough people between any two, and between any one and the edge of a band."""
+    tally = np.bincount(sample.scores)
+    present = np.flatnonzero(tally)[1:].tolist()
+    kept = [0, *(band.scores[0] for band in bands[1:]), len(tally)]
+    spread = present[:: len(present) // MOST_CUTOFFS + 1]
+    for cutoff in [*(threshold.at_least for threshold in card.thresholds), *spread]:
+        if 0 < cutoff < len(tally) and cutoff not in kept:
+            below, above = max(n for n in kept if n < cutoff), min(n for n in kept if n > cutoff)
+            sides = (
+                (sample.scores >= low) & (sample.scores < high)
+                for low, high in pairwise([below, cutoff, above])
+            )
+            if all(sample.people(side) >= SMALLEST_GROUP for side in sides):
+                kept.append(cutoff)
+    return sorted(kept)[1:-1]
+
+
+def cutoff_table(card: Card, found: dict[int, Accuracy]) -> Table:
+    printed = {
+        each.at_least: f"{each.sensitivity:g}% / {each.specificity:g}%"
+        for each in card.thresholds
+        if each.sensitivity is not None and each.specificity is not None
+    }
+    columns = ["Score", *MEASURES, *(["Published sensitivity / specificity"] if printed else [])]
+    rows = [
+        [f"{cutoff} or more", *accuracy_cells(each), printed.get(cutoff)][: len(columns)]
+        for cutoff, each in found.items()
+    ]
+
+    def line(name: str) -> Series:
+        shares = (getattr(each, name) for each in found.values())
+        return Series(name.title(), tuple(per_cent(s.value) if s else None for s in shares))
+
+    plot = Plot(
+        shape="LINES",
+        x_label="Flagged from this score",
+        y_label="Per cent",
+        x=tuple(found),
+        series=(line("sensitivity"), line("specificity")),
+    )
+    return Table.of("Accuracy at each cut-off", columns, rows, KEY, plot)
+
+
+def decision_table(
+    overall: Share, bands: Sequence[Band], by_tier: dict[str, Accuracy | None]
+) -> Table:
+    def gain(acted_on: float, risk: float, worth: float) -> float:
+        return 100 * acted_on * (risk - (1 - risk) * worth / (1 - worth))
+
+    def by_stated_risk(worth: float) -> Iterator[float]:
+        for band in bands:
+            if band.risk and band.stated and sum(band.stated) / 2 >= worth:
+                yield gain(float(band.occasions.mean()), band.risk.value, worth)
+
+    worths = [each / 100 for each in RISKS_WORTH_ACTING_ON]
+    curves = {"Act on everyone": [gain(1, overall.value, worth) for worth in worths]}
+    if any(band.stated for band in bands):
+        curves["Act by the card's risks"] = [sum(by_stated_risk(worth)) for worth in worths]
+    for name, found in by_tier.items():
+        if found and found.ppv:
+            curves[name] = [gain(found.flagged, found.ppv.value, worth) for worth in worths]
+    series = tuple(Series(name, tuple(round(n, 2) for n in ns)) for name, ns in curves.items())
+    return Table.of(
+        "Decision curve",
+        ["Risk worth acting on", *curves],
+        zip((f"{n}%" for n in RISKS_WORTH_ACTING_ON), *(s.values for s in series), strict=True),
+        "Net benefit: right flags in 100, less wrong ones weighed by the risk at which you would"
+        " act. Higher is better, and acting on nobody gives 0.",
+        Plot(
+            shape="CURVE",
+            x_label="Risk worth acting on (%)",
+            y_label="Net benefit in 100",
+            x=RISKS_WORTH_ACTING_ON,
+            series=series,
+        ),
+    )

@@ -1,0 +1,36 @@
+"""How a card does on the agency's own records."""
+
+from core.progress import Progress, unwatched
+from scoring.engine.card import Card
+from studies.cohorts.cohort import Scope
+from studies.cohorts.reading import read
+from studies.cohorts.records import Records
+from studies.cohorts.splitting import tested
+from studies.evaluation.appraisal import Appraisal
+from studies.evaluation.verdict import flattered, verdict
+from studies.findings import Findings, Seen
+from studies.plan import Plan
+
+
+def validate(
+    card: Card, plan: Plan, progress: Progress = unwatched, *, records: Records | None = None
+) -> Findings:
+    progress("Reading the records", 0)
+    records = records or read(card.subject)
+    plan = records.settle(plan)
+    progress("Scoring the past", 0.4)
+    cohort = tested(records, Scope.of(card), plan)
+    found = Appraisal(card, cohort)
+    progress("Measuring the card", 0.6)
+    sections = tuple(found.sections())
+    return Findings(
+        title=f"How {card.name} does here",
+        plan=plan,
+        verdict=(*verdict(found), *flattered(found), *records.cautions(plan)),
+        figures=tuple(found.figures()),
+        sections=sections,
+        left_out=(*found.left_out(), *records.LEFT_OUT),
+        data=Seen(counts=cohort.counts(), digest=records.digest),
+        results=found.results(),
+        local_risks=found.local_risks,
+    )
