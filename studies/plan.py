@@ -22,7 +22,7 @@ class Plan(BaseModel):
     test_from: Day | None = Field(
         None,
         title="Test from",
-        description="Train on what was known before this day, and test from it. Blank for a random split.",
+        description="Train on what was known before this day. Blank for a random split.",
     )
     seed: int = Field(
         1, ge=0, lt=2**32, title="Seed", description="The same seed gives the same random choices."
