@@ -17,12 +17,12 @@ from core.permissions import Actor
 from practitioners.models import Practitioner
 from scoring.calculation import RESULT_FIELDS, Calculation, PractitionerRecords, calculate
 from scoring.engine.card import Kind
-from scoring.engine.practitioners import PROFILE_FIELDS, PractitionerTimeline
+from scoring.engine.practitioners import PROFILE_FIELDS, RECORDED, PractitionerTimeline
 from scoring.history import Moment, activations_of, moments
 from scoring.models import Cause, Counted, Pattern, Points, Run, Snapshot, leader
 from scoring.selectors import Score, score_sheet
 
-REGISTER_FACTS = [*PROFILE_FIELDS, "age", "registered"]
+REGISTER_FACTS = [*PROFILE_FIELDS, "age", "years_registered", "registered"]
 
 
 class Reason(StrEnum):
@@ -120,7 +120,7 @@ def _in_records(
     # Through JSON, as the stored ones came.
     now = dict(zip(facts.columns, json.loads(json.dumps(next(facts.rows()))), strict=True))
     changed = {name for name in then if then[name] != now[name]}
-    if changed.difference(REGISTER_FACTS):
+    if changed.difference(REGISTER_FACTS, RECORDED):
         yield from _in_complaints(actor, timeline, day, then.get("complaints"))
     for name in REGISTER_FACTS:
         if name in changed:

@@ -151,7 +151,7 @@ def design(
         terms += [Term(factor.name, grouping.label(group), group) for group in others]
         notes += grouping.notes
         if not others:
-            notes.append(f"{factor.name} was left out, as too few training rows differ in it.")
+            notes.append(f"{factor.name} was left out: all or nearly all rows are at one level.")
     return _without_collinear(Design(cohort, cutoffs, groupings, tuple(terms), tuple(notes)))
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from core import charts
 from reports import report
+from reports.numbers import written
 from reports.report import Column, Figure
 from scoring.engine.card import Card, RiskBand
 from studies.plan import Plan
@@ -50,7 +51,8 @@ class Table(Stored):
         return cls(title=title, columns=named, rows=tuple(map(tuple, rows)), note=note, plot=plot)
 
     def column(self, name: str) -> tuple[Any, ...]:
-        return self.shown.column(name)
+        place = [column.name for column in self.columns].index(name)
+        return tuple(row[place] for row in self.rows)
 
     def charted(self, shape: Shape, measure: str, names: Iterable[str]) -> Self:
         """With a chart of the named columns, over the rows' labels."""
@@ -74,9 +76,23 @@ class Table(Stored):
 
     @property
     def shown(self) -> report.Table:
-        """As the dashboards' pages and files take it."""
-        table = report.Table(self.title, self.columns, self.rows, self.note)
+        """As the dashboards' pages and files take it, with even decimals down each column."""
+        columns = map(_evened, zip(*self.rows, strict=True), self.columns)
+        table = report.Table(self.title, self.columns, zip(*columns, strict=True), self.note)
         return table.with_chart(chart) if (chart := self.chart) else table
+
+
+def _evened(cells: Sequence[Cell], column: Column) -> list[Cell]:
+    def decimals(cell: float) -> int:
+        return len(written(cell).partition(".")[2])
+
+    most = max((decimals(cell) for cell in cells if isinstance(cell, float)), default=0)
+    # A share of under 1% has more digits, which the rest need not follow.
+    least = min(most, 1) if column.unit == report.PERCENT else most
+    return [
+        f"{cell:,.{max(least, decimals(cell))}f}{column.unit}" if isinstance(cell, float) else cell
+        for cell in cells
+    ]
 
 
 class Section(Stored):

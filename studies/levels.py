@@ -12,11 +12,13 @@ from scoring.engine.card import ABSENT, Factor, Level, Provenance
 from scoring.engine.columns import Facts
 from scoring.engine.conditions import Between, Cutoffs
 from scoring.engine.points import factor_points
-from scoring.engine.practitioners import MAY_BE_BLANK
+from scoring.engine.practitioners import MAY_BE_BLANK, PractitionerTimeline
 from studies.cohorts.cohort import Cohort, Rows, count_people
 
 NOT_RECORDED = "Not recorded"
 FEWEST_EVENTS = 5
+# Events more or fewer than the other level's rate would give.
+BEYOND_CHANCE = 20
 
 
 def level_of(factor: Factor, facts: Facts, cutoffs: Cutoffs) -> Integers:
@@ -27,11 +29,22 @@ def level_of(factor: Factor, facts: Facts, cutoffs: Cutoffs) -> Integers:
 
 def with_a_level_for_blanks(factor: Factor) -> Factor | None:
     """None for a factor of which a card cannot ask whether it is blank."""
-    if len(factor.facts) != 1 or factor.facts[0] not in MAY_BE_BLANK:
+    blankable = [name for name in factor.facts if name in MAY_BE_BLANK]
+    if len(blankable) != 1:
         return None
-    asks = f"{factor.facts[0]}_recorded"
-    known = [level.but(when={**level.when, asks: ("yes",)}) for level in factor.levels]
-    blank = Level(label=NOT_RECORDED, when={asks: ("no",)}, points=0, provenance=Provenance.LOCAL)
+    (name,), asks = blankable, f"{blankable[0]}_recorded"
+    # What else its levels test, such as being a doctor for a specialty, must be one thing.
+    rest = [{n: t for n, t in c.when.items() if n != name} for c in factor.levels if name in c.when]
+    if asks in factor.facts or any(each != rest[0] for each in rest):
+        return None
+    known = [
+        level.but(when={**level.when, asks: ("yes",)}) if name in level.when else level
+        for level in factor.levels
+    ]
+    label = f"{PractitionerTimeline.FACTS[name].label} not recorded" if rest[0] else NOT_RECORDED
+    blank = Level(
+        label=label, when={**rest[0], asks: ("no",)}, points=0, provenance=Provenance.LOCAL
+    )
     return factor.but(levels=[*known, blank])
 
 
@@ -61,10 +74,11 @@ class Grouping:
         return sorted({int(group) for group in self.group_of[self._exposure > 0]})
 
     def members(self, group: int) -> tuple[int, ...]:
-        return tuple(np.flatnonzero((self.group_of == group) & (self._exposure > 0)).tolist())
+        return tuple(np.flatnonzero(self.group_of == group).tolist())
 
     def label(self, group: int) -> str:
-        return "; ".join(self.labels[level] for level in self.members(group))
+        """Without the unmeasured levels, or it would show that they hold somebody."""
+        return "; ".join(self.labels[n] for n in self.members(group) if n not in self.unmeasured)
 
     def people(self, group: int) -> int:
         return count_people(self.cohort.subject[(self.group_of == group)[self._by_row]])
@@ -82,48 +96,54 @@ class Grouping:
     def settle(self, reference: str | None, same: Mapping[str, str]) -> None:
         for label, other in same.items():
             self.join(self.labels.index(label), self.labels.index(other))
-        lacking = [
-            level
-            for level in range(len(self.factor.levels))
-            if not self.exposure(self.group_of[level])
-        ]
-        sound: set[int] = set()
+        lacking = [n for n in range(len(self.factor.levels)) if not self.exposure(self.group_of[n])]
+        scarce, sound = {*lacking}, set[int]()
         while len(self.groups) > 1 and (unchecked := {*self.groups} - sound):
             group = min(sorted(unchecked), key=self.exposure)
-            if fault := self._fault(group):
+            if self.people(group) < SMALLEST_GROUP:
+                scarce.update(self.members(group))
+                sound.discard(self._absorb(group))
+            elif fault := self._fault(group):
                 sound.discard(self._pool(group, fault))
             else:
                 sound.add(group)
-        self._place(lacking)
+        for level in lacking:
+            self._absorb(level)
+        # One sentence for nobody and for a few, which must not be told apart.
+        if (named := sorted(scarce - {len(self.labels) - 1})) and len(self.groups) > 1:
+            levels = ", ".join(f"“{self.labels[level]}”" for level in named)
+            self.notes.append(f"{self.factor.name}: too few people to measure are at {levels}.")
         wanted = reference or (ABSENT.label if self.factor.looks_for_codes else self.labels[0])
         first = int(self.group_of[self.labels.index(wanted)])
         self.reference = first if first in self.groups else max(self.groups, key=self.exposure)
 
-    def _fault(self, group: int) -> str:
-        events, others = self.events(group), self._non_events(group)
-        if not events:
-            return "has no events" if self.people(group) >= SMALLEST_GROUP else _TOO_FEW
-        if not others:
-            return "has only events" if self.people(group) >= SMALLEST_GROUP else _TOO_FEW
-        enough = min(events, others) >= FEWEST_EVENTS and self.people(group) >= SMALLEST_GROUP
-        return "" if enough else _TOO_FEW
+    def _absorb(self, group: int) -> int:
+        """A range of numbers takes its neighbour's points. Anything else is left unmeasured."""
+        others = [each for each in self.groups if each != group]
+        if (into := self._neighbour(group, others)) is None:
+            into = max(others, key=self.exposure)
+            self.unmeasured.update(self.members(group))
+        self.join(group, into)
+        return into
 
-    def _non_events(self, group: int) -> float:
-        return self.exposure(group) - self.events(group)
+    def _fault(self, group: int) -> str:
+        events, others = self.events(group), self.exposure(group) - self.events(group)
+        if not events or not others:
+            return "has only events" if events else "has no events"
+        if events < FEWEST_EVENTS:
+            return "has too few events"
+        return "has too few rows without an event" if others < FEWEST_EVENTS else ""
 
     def _pool(self, group: int, fault: str) -> int:
+        """With its neighbour, or else with the level whose rate is most like its own."""
         others = [each for each in self.groups if each != group]
-        if len(others) == 1 and fault != _TOO_FEW:
+        if len(others) == 1:
             self._refuse_if_it_separates(group, others[0], fault)
         if (into := self._neighbour(group, others)) is None:
-            if self.people(group) < SMALLEST_GROUP:
-                into = max(others, key=self.exposure)
-                self.unmeasured.update(self.members(group))
-            else:
-                into = min(others, key=lambda each: abs(self._rate(each) - self._rate(group)))
+            into = min(others, key=lambda each: abs(self._rate(each) - self._rate(group)))
         self.notes.append(
             f"{self.factor.name}: “{self.label(group)}” {fault} in the training rows, so it was"
-            f" fitted together with “{self.labels[into]}”."
+            f" fitted together with “{self.label(into)}”."
         )
         self.join(group, into)
         return into
@@ -131,7 +151,7 @@ class Grouping:
     def _refuse_if_it_separates(self, group: int, other: int, fault: str) -> None:
         """Chance does not explain it, so the fact has probably been written from the outcome."""
         surprise = abs(self._rate(other) * self.exposure(group) - self.events(group))
-        if surprise >= 2 * SMALLEST_GROUP:
+        if self._rate(group) in {0, 1} and surprise >= BEYOND_CHANCE:
             raise Refused(
                 f"{self.factor.name}: “{self.label(group)}” {fault} in the training rows. The"
                 " factor separates those with the outcome from the rest, so its effect has no"
@@ -152,16 +172,3 @@ class Grouping:
         if level not in ranges or not near:
             return None
         return int(self.group_of[min(near, key=lambda place: abs(place - level))])
-
-    def _place(self, lacking: list[int]) -> None:
-        for level in lacking:
-            if (into := self._neighbour(level, self.groups)) is None:
-                self.unmeasured.add(level)
-            else:
-                self.group_of[level] = into
-        if lacking and len(self.groups) > 1:
-            names = ", ".join(f"“{self.labels[level]}”" for level in lacking)
-            self.notes.append(f"{self.factor.name}: the training rows have nobody at {names}.")
-
-
-_TOO_FEW = "has too few people or events"

@@ -7,7 +7,7 @@ from studies.cohorts.reading import read
 from studies.cohorts.records import Records
 from studies.cohorts.splitting import tested
 from studies.evaluation.appraisal import Appraisal
-from studies.evaluation.verdict import flattered, verdict
+from studies.evaluation.verdict import advice, flattered, verdict
 from studies.findings import Findings, Seen
 from studies.plan import Plan
 
@@ -23,10 +23,11 @@ def validate(
     found = Appraisal(card, cohort)
     progress("Measuring the card", 0.6)
     sections = tuple(found.sections())
+    ranking, *rest = verdict(found)
     return Findings(
         title=f"How {card.name} does here",
         plan=plan,
-        verdict=(*verdict(found), *flattered(found), *records.cautions(plan)),
+        verdict=(ranking, advice(found), *flattered(found), *records.cautions(plan), *rest),
         figures=tuple(found.figures()),
         sections=sections,
         left_out=(*found.left_out(), *records.LEFT_OUT),

@@ -14,7 +14,7 @@ from scoring.engine.conditions import AboveCutoff, Between, Includes, Test
 from scoring.engine.points import score
 
 # Any other fact that can be missing has the name of the field that it is read from.
-FIELD_OF_FACT = {"diagnosis_count": "diagnoses"}
+FIELD_OF_FACT = {"diagnosis_count": "diagnoses", "drug_count": "admission_drugs"}
 # Past this many combinations, as with a finely graded local card, only extremes are tried.
 MOST_TRIALS = 50_000
 

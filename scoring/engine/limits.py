@@ -11,7 +11,7 @@ FACTORS = 40
 LEVELS_IN_A_FACTOR = 60
 LEVELS = 300
 FACTS = 30
-FACTS_IN_A_LEVEL = 2
+FACTS_IN_A_LEVEL = 3
 FACTS_IN_A_FACTOR = 4
 FACTS_IN_A_SCOPE = 4
 # Combinations of values that one factor tells apart.

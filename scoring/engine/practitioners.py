@@ -23,6 +23,7 @@ LONGEST_WINDOW_YEARS = 20
 RECENT_YEARS = 2
 # A card can give points for one of these being blank, through the fact `NAME_recorded`.
 MAY_BE_BLANK = ["specialty", "sex", "location", "training", "age", "years_registered"]
+RECORDED = {f"{name}_recorded": name for name in MAY_BE_BLANK}
 
 _ISSUE_BITS = {issue: 1 << place for place, issue in enumerate(ISSUES)}
 _DAYS_IN_A_KEY = 1 << 23
@@ -258,5 +259,5 @@ _FACTS = {
     },
 }
 PractitionerTimeline.FACTS = _FACTS | {
-    f"{name}_recorded": _is_recorded(_FACTS[name]) for name in MAY_BE_BLANK
+    asks: _is_recorded(_FACTS[name]) for asks, name in RECORDED.items()
 }

@@ -11,6 +11,7 @@ from scoring.engine.columns import Facts
 from scoring.engine.conditions import NO, YES, Includes, ask
 from scoring.engine.gaps import Gap, gaps
 from scoring.engine.points import FactorPoints, score
+from scoring.engine.practitioners import RECORDED
 from scoring.engine.timeline import Shape
 
 
@@ -58,7 +59,8 @@ class Receipt:
 
 def receipt(card: Card, values: Mapping[str, Any]) -> Receipt | None:
     """None if the card does not apply. A fact that `values` lacks is a missing one."""
-    values = {name: values.get(name) for name in card.facts}
+    implied = {asks: "no" if values.get(n) is None else "yes" for asks, n in RECORDED.items()}
+    values = {name: values.get(name, implied.get(name)) for name in card.facts}
     facts = Facts.of_one(values)
     scores = score(card, facts)
     if not scores.applies[0]:

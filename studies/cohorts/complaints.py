@@ -4,6 +4,7 @@ from datetime import date
 
 import numpy as np
 
+from correspondence.sheet import long_date
 from scoring.engine.calendar import NEVER, Days, Mask, add_months
 from scoring.engine.columns import Facts
 from studies.cohorts.cohort import FOLLOW_UP_YEARS, Cohort, Scope
@@ -40,7 +41,7 @@ def complaint_rows(
     def runs_past(end: Days | np.datetime64) -> Mask:
         return add_months(zero + cohort.start, 12 * FOLLOW_UP_YEARS) > end
 
-    why = f"Complaints whose two years of follow-up run past {last}"
+    why = f"Complaints whose two years of follow-up run past {long_date(last)}"
     cohort = cohort.leaving_out(runs_past(np.datetime64(last)), why)
     why = "Complaints whose two years of follow-up run past the end of registration"
     return cohort.leaving_out(runs_past(register.timeline.registration[1][cohort.subject]), why)

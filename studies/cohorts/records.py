@@ -65,8 +65,8 @@ class Register(Records):
 
     IF_EMPTY = "No complaint is on record, so there is no outcome to study."
     LEFT_OUT = (
-        "Any restricted case, and anyone under a declared conflict of someone who can read this"
-        " report. It says so whether or not there are any.",
+        "Restricted cases, if there are any, and practitioners with whom a reader of this report"
+        " has declared a conflict.",
         "Complaints that were excluded as duplicate, misattributed or vexatious.",
     )
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from correspondence.sheet import long_date
 from studies.cohorts.cohort import Cohort, Rows, Scope
 from studies.cohorts.complaints import complaint_rows
 from studies.cohorts.episodes import episode_rows
@@ -40,7 +41,7 @@ def split(records: Records, scope: Scope, plan: Plan) -> Split:
         return Split(
             _rows(records, scope, start, start, day - timedelta(days=1)),
             _rows(records, scope, start, day, end),
-            f"It was fitted on what was known before {day}, and tested from then to {end}.",
+            f"It was fitted on what was known before {long_date(day)}, and tested on the rest.",
         )
     cohort = _rows(records, scope, start, start, end)
     people, person_of = np.unique(cohort.subject, return_inverse=True)

@@ -105,16 +105,18 @@ class Appraisal:
         return tuple(b.local_risk for b in self.bands if b.scores in own and b.local_risk)
 
     def figures(self) -> list[Figure]:
-        cohort, risk = self.cohort, self.risk
+        cohort, outcome = self.cohort, self.cohort.rows.outcome
+        events = (
+            "Days that brought a complaint" if cohort.rows is Rows.PERIODS else "With the outcome"
+        )
         found = [
-            Figure("c-statistic", round(self.c.value, 3), "", wording.c_interval(self.c)),
+            wording.c_figure("c-statistic", self.c),
             Figure(f"{cohort.rows.person.title()}s", cohort.people),
-            Figure("Events", cohort.events),
+            Figure(events, cohort.events, detail=f"in {len(cohort):,} {self.rows_are}"),
         ]
-        if risk:
-            found.append(
-                Figure("Risk", per_cent(risk.value), PERCENT, wording.share_interval(risk))
-            )
+        if self.risk and self.sample.is_followed_in_full:
+            detail = f"{outcome} ({wording.INTERVAL} {wording.share_interval(self.risk)})"
+            found.append(Figure("Risk", per_cent(self.risk.value), PERCENT, detail))
         return found
 
     def results(self) -> dict[str, Any]:
@@ -177,7 +179,9 @@ class Appraisal:
             "How close the card's risks come",
             ["Measure", "Value", wording.INTERVAL, "Perfect"],
             [*rows, ["Brier score", round(brier(risks, self.cohort.event), 3), None, 0]],
-            "In the large is in log odds, and is above 0 where the card's risks are too low.",
+            "Calibration in the large is above 0 if the card's risks are too low on the whole. The"
+            " slope is under 1 if they are too far apart. The Brier score is their mean squared"
+            " error.",
         )
 
     def left_out(self) -> Iterator[str]:
@@ -190,7 +194,7 @@ class Appraisal:
             )
         traits = [trait for trait in groups.CHOICES if trait in self.cohort.patterns.columns]
         if alike := [trait for trait in traits if trait not in self.groups]:
-            yield f"There are no tables by {' or '.join(alike)}, as too few people differ in it."
+            yield f"Tables by {' and by '.join(alike)}: all or nearly all are in one group."
 
 
 def reasons(cohort: Cohort, prefix: str = "") -> Iterator[str]:

@@ -70,11 +70,9 @@ class Comparison:
         return f"Keep {name}. The records do not show that the new card is better {both}."
 
     def figures(self) -> list[Figure]:
-        ours = self.found.c
-        found = [Figure("c of the new card", round(ours.value, 3), "", wording.c_interval(ours))]
+        found = [wording.c_figure("c of the new card", self.found.c)]
         if paired := self.with_leading:
-            label, c = "c of the leading card", paired.c
-            found.append(Figure(label, round(c.value, 3), "", wording.c_interval(c)))
+            found.append(wording.c_figure("c of the leading card", paired.c))
         return found
 
     def section(self) -> Section:

@@ -131,8 +131,9 @@ def decision_table(
         "Decision curve",
         ["Risk worth acting on", *curves],
         zip((f"{n}%" for n in RISKS_WORTH_ACTING_ON), *(s.values for s in series), strict=True),
-        "Net benefit: right flags in 100, less wrong ones weighed by the risk at which you would"
-        " act. Higher is better, and acting on nobody gives 0.",
+        "Find the lowest risk at which you would act: the rule with the highest figure there does"
+        " most good. The figure is right flags in 100, less a charge for wrong ones. Acting on"
+        " nobody gives 0.",
         Plot(
             shape="CURVE",
             x_label="Risk worth acting on (%)",

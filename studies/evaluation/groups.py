@@ -107,7 +107,10 @@ def _overview(trait: str, groups: Sequence[Group], stated: Sequence[RiskBand]) -
         for group in groups
     ]
     columns = [trait.title(), "People", "c", wording.INTERVAL, "Risk here", "The card's risk"]
-    note = f"A group of under {SMALLEST_GROUP} is pooled. c needs as many with the outcome."
+    note = (
+        f"Groups of under {SMALLEST_GROUP} people are pooled. c is blank where under"
+        f" {SMALLEST_GROUP} had the outcome."
+    )
     return Table.of(f"Ranking and risk by {trait}", columns, rows, note)
 
 

@@ -1,31 +1,38 @@
 """What the measures come to, for someone who reads nothing else."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from governance.impact.disclosure import SMALLEST_GROUP
+from reports.numbers import counted
+from scoring.engine.card import Origin
 from studies.cohorts.cohort import Cohort, Rows
 from studies.evaluation.appraisal import Appraisal
 from studies.evaluation.bands import Band
-from studies.evaluation.groups import SMALLER, Group
-from studies.evaluation.wording import per_cent
-from studies.levels import NOT_RECORDED
+from studies.evaluation.unevenness import unevenness
+from studies.evaluation.wording import per_cent, range_text
 
-GRADES = {0.8: "very well", 0.7: "well", 0.6: "only modestly well", 0.5: "poorly"}
+GOOD, MODEST = 0.7, 0.6
+GRADES = {0.8: "very well", GOOD: "well", MODEST: "only modestly well", 0.5: "poorly"}
 # Under this many, an estimate of c or of calibration is usually too loose to act on.
 EVENTS_TO_BE_SURE = 100
 # A stated risk within this share of the observed one is close enough for a decision.
 CLOSE = 0.1
-# The usual sign of unequal treatment: one group's rate is under four fifths of another's.
-FOUR_FIFTHS = 0.8
 
 _FITTED = "Fitted on this agency's records from"
 
+PAPERS_C = {"prone": 0.70, "prone-hp": 0.77, "prone-pharm": 0.70, "pca": 0.78}
 PAIRS = {
-    Rows.COMPLAINTS: "a complaint that another followed within two years, and one that none did",
-    Rows.PERIODS: "a practitioner who drew a complaint on some day, and one who did not",
-    Rows.EPISODES: "a stay that was judged complex, and one that was not",
+    Rows.COMPLAINTS: "Of two practitioners, only one of whom drew another complaint,",
+    Rows.PERIODS: "Of two practitioners, only one of whom drew a complaint,",
+    Rows.EPISODES: "Of two stays, only one of which was judged complex,",
 }
+HAD_IT = {
+    Rows.COMPLAINTS: "were followed by another complaint",
+    Rows.PERIODS: "went on to draw a complaint",
+    Rows.EPISODES: "were judged complex",
+}
+SCORED = {Rows.COMPLAINTS: "complaints", Rows.PERIODS: "practitioners", Rows.EPISODES: "stays"}
 
 
 def fitted_note(training: Cohort) -> str:
@@ -34,13 +41,31 @@ def fitted_note(training: Cohort) -> str:
 
 def flattered(found: Appraisal) -> Iterator[str]:
     """For a derived card that is validated on years which it was fitted on."""
+    first, last = str(found.cohort.first), str(found.cohort.last)
     for note in found.card.notes:
-        if dates := re.fullmatch(rf"{_FITTED} (\S+) to (\S+)\.", note):
-            if dates[1] <= str(found.cohort.last) and str(found.cohort.first) <= dates[2]:
-                yield (
-                    f"The card was fitted on records up to {dates[2]}, so these figures flatter it."
-                    " For a fair test, start after that day."
-                )
+        dates = re.fullmatch(rf"{_FITTED} (\S+) to (\S+)\.", note)
+        if dates and dates[1] <= last and first <= dates[2]:
+            yield (
+                f"The card was fitted on records up to {dates[2]}, so these figures flatter it."
+                " For a fair test, start after that day."
+            )
+
+
+def advice(found: Appraisal) -> str:
+    if not found.is_for_this_outcome:
+        return "Do not keep or drop the card on this study alone."
+    if found.c.high < MODEST:
+        return "Do not rely on this card here. Review its tiers, and try deriving one."
+    if found.c.low <= 0.5 or found.c.value < MODEST:
+        return "It is too early to judge the card. Test it again when there are more records."
+    steps = ["The card can go on guiding who is looked at first."]
+    if any(_misses(band) for band in found.bands):
+        steps.append("Quote this agency's risks, and not those on the card.")
+    if found.ranged.mean() > 0.5:
+        steps.append("Most scores are ranges, so complete the card or the records.")
+    if found.c.value < GOOD:
+        steps.append("A card derived from this agency's records may do better.")
+    return " ".join(steps)
 
 
 def verdict(found: Appraisal, called: str = "") -> Iterator[str]:
@@ -48,9 +73,10 @@ def verdict(found: Appraisal, called: str = "") -> Iterator[str]:
     yield from _outcome(found)
     yield from _risks(found)
     yield from _tiers(found)
-    yield from _groups(found)
+    if by_group := " ".join(unevenness(found, MODEST)):
+        yield by_group
     if found.cohort.events < EVENTS_TO_BE_SURE:
-        yield f"With under {EVENTS_TO_BE_SURE} events, all of this is rough. Test again later."
+        yield f"With under {EVENTS_TO_BE_SURE} events, all of this is rough."
 
 
 def _ranking(found: Appraisal, name: str) -> str:
@@ -62,9 +88,11 @@ def _ranking(found: Appraisal, name: str) -> str:
         opening = f"{name} ranks risk the wrong way round here, and should not guide decisions."
     else:
         opening = f"{name} ranks risk no better than chance here, as far as the records show."
+    paper = PAPERS_C.get(found.card.slug) if found.card.origin is Origin.PUBLISHED else None
+    beside = f", and its paper found {100 * paper:.0f}" if paper else ""
     return (
-        f"{opening} Take {PAIRS[found.cohort.rows]}: the first has the higher score"
-        f" {100 * c.value:.0f} times in 100, where tossing a coin gives 50."
+        f"{opening} {PAIRS[found.cohort.rows]} it scored that one higher {100 * c.value:.0f} times"
+        f" in 100. A coin would manage 50{beside}."
     )
 
 
@@ -87,66 +115,39 @@ def _outcome(found: Appraisal) -> Iterator[str]:
         )
 
 
+def _misses(band: Band) -> str:
+    if band.risk and band.stated and band.stated[1] < (1 - CLOSE) * band.risk.low:
+        return "too low"
+    if band.risk and band.stated and band.stated[0] > (1 + CLOSE) * band.risk.high:
+        return "too high"
+    return ""
+
+
 def _risks(found: Appraisal) -> Iterator[str]:
-    compared = [(band, band.risk, band.stated) for band in found.bands]
-    sides: dict[str, list[Band]] = {"too low": [], "too high": [], "": []}
-    for band, risk, stated in compared:
-        if risk and stated:
-            low, high = stated[1] < (1 - CLOSE) * risk.low, stated[0] > (1 + CLOSE) * risk.high
-            sides["too low" if low else "too high" if high else ""].append(band)
-    total, sound = sum(map(len, sides.values())), sides.pop("")
-    if total and len(sound) == total:
-        yield "The risks that it states are in line with what happened here."
-    elif total:
-        said = " and ".join(f"{side} in {len(bands)}" for side, bands in sides.items() if bands)
-        worst = max((b for bands in sides.values() for b in bands), key=lambda band: band.size)
-        if worst.risk and worst.stated:
-            yield (
-                f"The risks that it states are {said} of its {total} bands that could be checked."
-                f" For a score of {worst.label} it says {per_cent(sum(worst.stated) / 2):g}%, and"
-                f" the risk here was {per_cent(worst.risk.value):g}%."
-            )
+    checked = [(band, band.risk, band.stated) for band in found.bands if band.risk and band.stated]
+    if wrong := [each for each in checked if _misses(each[0])]:
+        sides = Counter(_misses(band) for band, *_ in wrong)
+        said = " and ".join(f"{side} in {count}" for side, count in sides.items())
+        band, risk, stated = max(wrong, key=lambda each: each[0].size)
+        yield (
+            f"Its risks are {said} of the {counted(len(checked), 'band')} that could be checked."
+            f" For a score of {band.label} it says {range_text(stated)}, and the risk here was"
+            f" {per_cent(risk.value):g}%."
+        )
+    elif checked:
+        yield "Nothing here shows that the risks which it states are wrong."
 
 
 def _tiers(found: Appraisal) -> Iterator[str]:
-    for tier, each in found.by_tier.items():
-        if each and not each.flagged:
-            yield f"“{tier}” would have flagged nobody."
-        elif each and each.ppv and each.sensitivity:
+    """Of the highest tier that flags anybody, as a wrong flag there does most harm."""
+    rows = found.cohort.rows
+    for tier, each in reversed(found.by_tier.items()):
+        if each and each.ppv and found.risk:
             yield (
-                f"“{tier}” would have flagged {per_cent(each.flagged):g}%. Of those,"
-                f" {per_cent(each.ppv.value):g}% had the outcome, and they were"
-                f" {per_cent(each.sensitivity.value):g}% of all who did."
+                f"“{tier}” would have flagged {per_cent(each.flagged):g}% of {SCORED[rows]}. Of"
+                f" those, {per_cent(each.ppv.value):g}% {HAD_IT[rows]}, against"
+                f" {per_cent(found.risk.value):g}% of all."
             )
-
-
-def _groups(found: Appraisal) -> Iterator[str]:
-    for trait, groups in found.groups.items():
-        named = [g for g in groups if g.label not in {NOT_RECORDED, SMALLER.capitalize()}]
-        weak = [g.label for g in named if g.c and g.c.high < min(found.c.low, 0.6)]
-        if weak:
-            yield f"By {trait}, it ranks poorly within: {'; '.join(weak)}."
-        if trait != "profession" and len(named) > 1:
-            yield from _uneven(found, trait, named)
-
-
-def _uneven(found: Appraisal, trait: str, groups: list[Group]) -> Iterator[str]:
-    """Of the lowest tier at which the rates clearly differ."""
-    for tier, patterns in found.rules.items():
-        rates = {g.label: g.sample.share(patterns[g.sample.pattern_of]) for g in groups}
-        least = min(groups, key=lambda group: rates[group.label].high)
-        most = max(groups, key=lambda group: rates[group.label].low)
-        low, high = rates[least.label], rates[most.label]
-        flagged = most.sample.people(patterns[most.sample.pattern_of])
-        if (
-            low.high < high.low
-            and low.value < FOUR_FIFTHS * high.value
-            and flagged >= SMALLEST_GROUP
-        ):
-            risks = [group.sample.risk() for group in (most, least)]
-            theirs = " and ".join(f"{per_cent(risk.value):g}%" for risk in risks if risk)
-            yield (
-                f"Flags fall unevenly by {trait}: “{tier}” takes in {per_cent(high.value):g}% of"
-                f" “{most.label}” and {per_cent(low.value):g}% of “{least.label}”."
-            ) + (f" Their risks were {theirs}." if all(risks) else "")
             return
+    if found.by_tier:
+        yield "Its tiers would have flagged few people or none."

@@ -1,7 +1,7 @@
 """Estimates as the cells of a table."""
 
 from reports.numbers import percent, written
-from reports.report import Column, share
+from reports.report import Column, Figure, share
 from scoring.engine.receipt import span
 from studies.cohorts.cohort import Rows
 from studies.findings import Cell
@@ -16,6 +16,11 @@ def per_cent(part: float) -> float:
     return percent(round(part, 12), 1) or 0.0
 
 
+def per_cent_text(part: float) -> str:
+    value = per_cent(part)
+    return f"{value:.1f}" if value >= 1 else written(value)
+
+
 def share_columns(name: str) -> list[Column]:
     return [share(name), Column(INTERVAL)]
 
@@ -25,12 +30,12 @@ def share_cells(found: Share | None) -> list[Cell]:
 
 
 def share_interval(found: Share) -> str:
-    return f"{written(per_cent(found.low))} to {written(per_cent(found.high))}"
+    return f"{per_cent_text(found.low)} to {per_cent_text(found.high)}"
 
 
 def share_text(found: Share | None) -> str | None:
     """With its interval, for a table that has no room for another column."""
-    return f"{written(per_cent(found.value))}% ({share_interval(found)})" if found else None
+    return f"{per_cent_text(found.value)}% ({share_interval(found)})" if found else None
 
 
 def range_text(ends: tuple[float, float] | None) -> str | None:
@@ -43,6 +48,10 @@ def c_cells(c: Estimate | None) -> list[Cell]:
 
 def c_interval(c: Estimate) -> str:
     return f"{max(c.low, 0):.3f} to {min(c.high, 1):.3f}"
+
+
+def c_figure(label: str, c: Estimate) -> Figure:
+    return Figure(label, round(c.value, 3), detail=f"{INTERVAL} {c_interval(c)}")
 
 
 def gain_interval(gain: Estimate) -> str:
