@@ -8,13 +8,12 @@ from typing import Any
 import pydantic
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 
-from practitioners.vocabulary import PROFESSIONS
-from studies.plan import Plan
+from studies.plan import PROFESSION_CHOICES, Plan
 from studies.recipes import RECIPES
 
 OF_EVERY_STUDY = ("start", "end", "test_from", "seed")
 _NAMES = {"start": "from", "end": "to"}
-_CHOICES = {"profession": PROFESSIONS}
+_CHOICES = {"profession": PROFESSION_CHOICES}
 _HINTS = {
     "start": "Blank for the first day of the records. Earlier history still counts in each score.",
     "end": "The last day for which the records are complete. Blank for their last day.",
@@ -22,7 +21,8 @@ _HINTS = {
     " was known before it; if blank, from 70% of the people, and is judged on the rest.",
     "seed": "Fixes every random choice, so that the study can be repeated.",
     "bootstraps": "More give a steadier correction for overfitting, and take longer.",
-    "profession": "The card is for this profession, and must beat the card that leads for it.",
+    "profession": "The card must beat the one that leads for this profession. For every profession,"
+    " it must beat the one that leads for the profession with most complaints.",
     "years_registered": "It usually improves prediction, but it tracks age. The report says what"
     " it adds.",
     "bounded_only": "Keep every published point, and estimate only the cells that are ranges.",

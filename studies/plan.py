@@ -5,7 +5,10 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from practitioners.vocabulary import DOCTOR, PROFESSIONS
+from practitioners.vocabulary import PROFESSIONS
+
+EVERY_PROFESSION = "all"
+PROFESSION_CHOICES = {EVERY_PROFESSION: "Every profession", **PROFESSIONS}
 
 Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2999, 12, 31))]
 
@@ -36,7 +39,9 @@ class Plan(BaseModel):
         title="Bootstrap samples",
         description="More are steadier, and slower.",
     )
-    profession: str = Field(DOCTOR, title="Profession", description="Whom the card is for.")
+    profession: str = Field(
+        EVERY_PROFESSION, title="Profession", description="Whom the card is for."
+    )
     years_registered: bool = Field(
         True,
         title="Use years registered",
@@ -56,8 +61,8 @@ class Plan(BaseModel):
     @field_validator("profession")
     @classmethod
     def _is_a_profession(cls, name: str) -> str:
-        if name not in PROFESSIONS:
-            raise ValueError(f"Choose one of {', '.join(PROFESSIONS)}.")
+        if name not in PROFESSION_CHOICES:
+            raise ValueError(f"Choose one of {', '.join(PROFESSION_CHOICES)}.")
         return name
 
     @model_validator(mode="after")

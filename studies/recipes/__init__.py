@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from importlib import import_module
 
+from django.db.models import Count
+
+from complaints.models import Respondent
 from core.errors import Refused
 from core.progress import Progress, unwatched
-from practitioners.vocabulary import DOCTOR
+from practitioners.vocabulary import DOCTOR, PROFESSIONS
 from scoring.engine.card import Card, Kind
+from scoring.models import Version, leader
 from studies.findings import Findings
-from studies.plan import Plan
+from studies.plan import EVERY_PROFESSION, Plan
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,9 @@ class Recipe:
 
     def rival_profession(self, plan: Plan) -> str | None:
         """Whose leading card a derived one must beat. With None, `leading_card` gives the usual."""
-        return plan.profession if "profession" in self.options else self.profession
+        if "profession" not in self.options:
+            return self.profession
+        return _most_complained_of() if plan.profession == EVERY_PROFESSION else plan.profession
 
 
 RECIPES = {
@@ -61,7 +67,7 @@ RECIPES = {
         Recipe(
             "fair",
             "A fair card",
-            "A short card for one profession, which uses no sex, age or country of training.",
+            "A short card of our own design, which uses no sex, age or country of training.",
             Kind.PRACTITIONER,
             ("profession", "years_registered", "bootstraps"),
         ),
@@ -77,5 +83,19 @@ def derive(name: str, plan: Plan, leading: Card, progress: Progress = unwatched)
     progress("Reading the records", 0)
     records = read(RECIPES[name].kind)
     module = import_module(f"{__name__}.{name.replace('-', '_')}")
-    findings: Findings = module.derive(records, records.settle(plan), leading, progress)
+    more = {"leaders": _leaders()} if "profession" in RECIPES[name].options else {}
+    findings: Findings = module.derive(records, records.settle(plan), leading, progress, **more)
     return findings
+
+
+def _leaders() -> dict[str, Card]:
+    active = list(Version.objects.active())
+    cards = {version.card.slug: version.card for version in active}
+    return {name: cards[leader(Kind.PRACTITIONER, name, active)] for name in PROFESSIONS}
+
+
+def _most_complained_of() -> str:
+    named = Respondent.objects.counted().filter(complaint__restricted=False)
+    tallies = named.values_list("practitioner__profession").annotate(complaints=Count("pk"))
+    most = tallies.order_by("-complaints", "practitioner__profession").first()
+    return most[0] if most and most[0] else DOCTOR

@@ -1,6 +1,6 @@
 """Forewarn's own derivation: a short card that uses no sex, age or country of training."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +19,7 @@ from studies.design import FEWEST_EVENTS, design, require_events
 from studies.evaluation.sample import discrimination
 from studies.evaluation.wording import gain_interval
 from studies.findings import Findings, Section
-from studies.plan import Plan
+from studies.plan import EVERY_PROFESSION, Plan
 from studies.recipes import RECIPES, common
 from studies.recipes.fair_candidates import FACTS, GAP, YEARS
 from studies.recipes.fair_points import MOST_FACTORS, Points, fair_points
@@ -39,16 +39,20 @@ _PRONE = cards.published("prone")
 
 
 def derive(
-    records: Register, plan: Plan, leading_of: Callable[[str], Card], progress: Progress
+    records: Register,
+    plan: Plan,
+    leading: Card,
+    progress: Progress,
+    leaders: Mapping[str, Card] | None = None,
 ) -> Findings:
+    """It must beat `leading`, where that leads. The other `leaders` are shown beside it."""
     registered = {*records.timeline.category("profession").cells()}
-    professions = (
-        [plan.profession] if plan.profession else [p for p in PROFESSIONS if p in registered]
-    )
-    template, rivals = _template(professions, plan), _rivals(professions, leading_of)
-    rows = split(records, _scope(template, rivals), plan)
+    everyone = [name for name in PROFESSIONS if name in registered]
+    professions = everyone if plan.profession == EVERY_PROFESSION else [plan.profession]
+    template, rivals = _template(professions, plan), _rivals(professions, leaders or {})
+    leading = leading.but(applies_when=rivals.pop(leading.slug, leading).applies_when)
+    rows = split(records, _scope(template, [leading, *rivals.values()]), plan)
     require_events(rows.training, "training rows", FEWEST_EVENTS)
-    leading = max(rivals, key=lambda rival: rows.training.may_meet(rival.applies_when).sum())
 
     progress("Choosing factors and points", 0.3)
     points = fair_points(rows.training, professions, years=plan.years_registered)
@@ -57,8 +61,7 @@ def derive(
         COUNT_ONLY: np.array(rows.test.fact("complaints").cells(), np.float64),
         **{
             f"{rival.name}, where it leads": _where_it_applies(rival, rows.test)
-            for rival in rivals
-            if rival is not leading
+            for rival in rivals.values()
         },
     }
     sections, left_out = [], []
@@ -99,7 +102,7 @@ def derive(
 
 def _template(professions: Sequence[str], plan: Plan) -> Card:
     """Its factors are PRONE's, so that the new tiers hold as many as PRONE's would."""
-    own = plan.profession
+    own = "" if plan.profession == EVERY_PROFESSION else plan.profession
     return _PRONE.but(
         slug=f"fair-{own.replace('_', '-')}" if own else "fair",
         name=f"Fair card: {PROFESSIONS[own]}" if own else "Fair card",
@@ -118,18 +121,15 @@ def _scope(template: Card, rivals: Sequence[Card]) -> Scope:
     return replace(scope, asked=(*scope.asked, dict.fromkeys(FACTS, ())))
 
 
-def _rivals(professions: Sequence[str], leading_of: Callable[[str], Card]) -> list[Card]:
-    """Each leading card, narrowed to the professions for which it leads."""
-    leaders = {profession: leading_of(profession) for profession in professions}
-    return [
-        card.but(
-            applies_when={
-                **card.applies_when,
-                "profession": tuple(name for name, own in leaders.items() if own.slug == slug),
-            }
-        )
-        for slug, card in {card.slug: card for card in leaders.values()}.items()
-    ]
+def _rivals(professions: Sequence[str], leaders: Mapping[str, Card]) -> dict[str, Card]:
+    """By slug, each narrowed to those of the professions for which it leads."""
+    theirs = {name: leaders[name] for name in professions if name in leaders}
+    rivals = {}
+    for slug, card in {card.slug: card for card in theirs.values()}.items():
+        led = [name for name in card.professions if theirs.get(name) == card]
+        if led:
+            rivals[slug] = card.but(applies_when={**card.applies_when, "profession": tuple(led)})
+    return rivals
 
 
 def _where_it_applies(card: Card, rows: Cohort) -> Floats:
@@ -145,7 +145,7 @@ def _method(points: Points) -> Section:
         " the training rows justify. A higher count never has fewer points. Levels with the same"
         f" points were joined, and at most {MOST_FACTORS} factors were kept.",
         f"Each point multiplies the odds by about {np.exp(points.unit):.2f}. The tiers hold about"
-        " as many as PRONE's would. Once approved, the card runs in shadow until it is made to lead.",
+        " as many as PRONE's would. Once approved, it runs in shadow until it is made to lead.",
     )
     return Section(title="How the card was made", text=text)
 

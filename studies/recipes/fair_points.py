@@ -97,8 +97,9 @@ def _chosen(tried: Sequence[Candidate], posterior: Posterior) -> dict[int, Float
         coefficients = posterior.best(kept + always)[0]
         effects = {n: tried[n].basis @ coefficients[n] for n in kept}
         slight = [n for n in kept if np.ptp(effects[n]) < SMALLEST_UNIT]
-        # The gap's levels ask for the count, so dropping that would not make the card simpler.
-        spare = [n for n in kept if tried[n].fact != "complaints" and len(kept) > MOST_FACTORS]
+        # The gap's levels ask for the count, so that is always among the card's facts.
+        others = [n for n in kept if tried[n].fact != "complaints"]
+        spare = others if len(others) >= MOST_FACTORS else []
         if not slight and not spare:
             return {n: each - each.min() for n, each in effects.items()}
         kept.remove(min(slight or spare, key=loss_without))
