@@ -14,7 +14,7 @@ from governance.impact.disclosure import SMALLEST_GROUP
 from scoring.engine.card import Factor, Provenance
 from scoring.engine.conditions import Cutoffs
 from studies.cohorts.cohort import Cohort, Floats, Rows, count_people
-from studies.levels import Grouping, level_of, with_a_level_for_blanks
+from studies.levels import Grouping, is_for_blanks, level_of, with_a_level_for_blanks
 from studies.stats.errors import FitError
 
 FEWEST_EVENTS = 50
@@ -99,8 +99,13 @@ class Design:
                     )
                 by_group[self.terms[place].group] = coefficients[place]
             effects = by_group[grouping.group_of][: len(grouping.factor.outcomes)]
-            measured = np.delete(effects, [n for n in grouping.unmeasured if n < len(effects)])
-            floor = effects[-1] if grouping.factor.looks_for_codes else measured.min()
+            # A blank is never the zero, or everyone would get points for having a record.
+            measured = [
+                effects[place]
+                for place, level in enumerate(grouping.factor.levels)
+                if place not in grouping.unmeasured and not is_for_blanks(level)
+            ]
+            floor = effects[-1] if grouping.factor.looks_for_codes else min(measured, default=0)
             found[name] = np.maximum(effects - floor, 0)[: len(grouping.factor.levels)]
         return found
 

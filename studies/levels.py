@@ -12,7 +12,7 @@ from scoring.engine.card import ABSENT, Factor, Level, Provenance
 from scoring.engine.columns import Facts
 from scoring.engine.conditions import Between, Cutoffs
 from scoring.engine.points import factor_points
-from scoring.engine.practitioners import MAY_BE_BLANK, PractitionerTimeline
+from scoring.engine.practitioners import MAY_BE_BLANK, RECORDED, PractitionerTimeline
 from studies.cohorts.cohort import Cohort, Rows, count_people
 
 NOT_RECORDED = "Not recorded"
@@ -46,6 +46,10 @@ def with_a_level_for_blanks(factor: Factor) -> Factor | None:
         label=label, when={**rest[0], asks: ("no",)}, points=0, provenance=Provenance.LOCAL
     )
     return factor.but(levels=[*known, blank])
+
+
+def is_for_blanks(level: Level) -> bool:
+    return any(level.when.get(asks) == ("no",) for asks in RECORDED)
 
 
 @dataclass

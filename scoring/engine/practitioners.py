@@ -195,7 +195,8 @@ class PractitionerTimeline(Timeline):
 
     @cached_property
     def born(self) -> Days:
-        return days([vocabulary.birthday(birth) for birth in self.records["birth_date"]])
+        births = Column.of(self.records["birth_date"]).map(vocabulary.birthday)
+        return days(births.values)[births.codes]
 
 
 def _category(name: str, label: str, choices: Mapping[str, str]) -> Fact:

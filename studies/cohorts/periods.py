@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 
 from scoring.engine.calendar import Days, Integers, add_months
-from scoring.engine.conditions import Between
+from scoring.engine.conditions import NO, Between, ask
 from studies.cohorts.cohort import Cohort, Scope
 from studies.cohorts.records import Register
 
@@ -33,6 +33,9 @@ def period_rows(register: Register, scope: Scope, origin: date, first: date, las
         inside = (day > entry[who]) & (day <= leaving[who])
         return keys(who[inside], day[inside])
 
+    professions = {name: test for name, test in scope.applies_when.items() if name == "profession"}
+    theirs = ask(professions, register.timeline.facts(["profession"]), {}) != NO
+    leaving = np.where(theirs, leaving, entry)
     present, events = np.flatnonzero(entry < leaving), during(*register.complaint_days)
     cuts = [keys(present, entry[present]), keys(present, leaving[present]), events]
     cuts += [during(who, day) for who, day in _changes(register, scope, present)]

@@ -28,14 +28,12 @@ def _register() -> Register:
     withheld, known = _withheld()
     for batch in every_batch(Kind.PRACTITIONER):
         records = PractitionerRecords.read(batch)
-        people = {*records.rows["id"]} - records.merged_into.keys() - known
+        gone = known.union(records.merged_into)
+        _extend(register, records.rows, [pk not in gone for pk in records.rows["id"]])
+        # A duplicate's complaints come with its own batch and its kept record's, and count once.
         cases = zip(records.complaints["id"], records.complaints["practitioner"], strict=True)
-        _extend(register, records.rows, [pk in people for pk in records.rows["id"]])
-        _extend(
-            complaints,
-            records.complaints,
-            [case not in withheld and pk in people for case, pk in cases],
-        )
+        kept = [pk in batch and pk not in gone and case not in withheld for case, pk in cases]
+        _extend(complaints, records.complaints, kept)
     if not register:
         raise Refused(Register.IF_EMPTY)
     worked = Practitioner.objects.exclude(clinical_hours=None).order_by()

@@ -75,12 +75,15 @@ class Register(Records):
         """With the columns that the timeline takes, in order of id, and `clinical_hours`."""
         timeline = PractitionerTimeline(register, complaints, np.datetime64(today))
         hours = np.array(register["clinical_hours"], np.float64)
-        everyone = np.arange(len(timeline.ids))
         # Ids are left out of the digest, because another database would give other ones.
         named = np.searchsorted(timeline.ids, complaints["practitioner"]).tolist()
         cases = sorted(zip(named, complaints["received"], complaints["issues"], strict=True))
-        digest = _digest([values for name, values in register.items() if name != "id"] + [cases])
-        return cls(today, digest, timeline.at(everyone, timeline.on), hours)
+        digest = _digest(
+            ";".join(register["profile"]).encode(),
+            *(column.tobytes() for column in (timeline.born, *timeline.registration, hours)),
+            json.dumps(cases).encode(),
+        )
+        return cls(today, digest, timeline, hours)
 
     @cached_property
     def complaint_days(self) -> tuple[Integers, Days]:
@@ -116,7 +119,8 @@ class Stays(Records):
     @classmethod
     def of(cls, columns: Columns, today: date) -> Self:
         """Finished stays: the timeline's columns, `patient_id`, `pccl` and `judged_complex`."""
-        return cls(today, _digest([v for name, v in columns.items() if name != "id"]), columns)
+        values = (json.dumps(cells).encode() for name, cells in columns.items() if name != "id")
+        return cls(today, _digest(*values), columns)
 
     @cached_property
     def outcome_days(self) -> Days:
@@ -124,8 +128,5 @@ class Stays(Records):
         return days([day for day, judged in verdicts if judged is not None])
 
 
-def _digest(columns: list[list[Any]]) -> str:
-    digest = hashlib.sha256()
-    for column in columns:
-        digest.update(json.dumps(column).encode())
-    return digest.hexdigest()
+def _digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()

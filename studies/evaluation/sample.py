@@ -18,8 +18,8 @@ from studies.stats.spells import Spells
 
 YEAR = 365
 HORIZON = FOLLOW_UP_YEARS * YEAR
-# Past this many, practitioners are scored less often than once a year.
-MOST_OCCASIONS = 1_000_000
+# Past the first, people are scored every other year, which still follows them all the time.
+MANY_OCCASIONS, MOST_OCCASIONS = 500_000, 3_000_000
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,8 @@ def _yearly(cohort: Cohort) -> tuple[Integers, FollowUp, int]:
     first, last = (int(start.min()), int(stop.max())) if len(cohort) else (0, 0)
     horizon = min(HORIZON, last - first)
     latest = last - horizon
-    years = ((latest - first) // YEAR + 1) * cohort.people
-    step = YEAR * (1 + years // MOST_OCCASIONS)
+    yearly = ((latest - first) // YEAR + 1) * cohort.people
+    step = YEAR * (1 if yearly <= MANY_OCCASIONS else max(2, 1 + yearly // MOST_OCCASIONS))
     # The days are `latest - n * step`, and a row holds those from n = nearest to n = furthest.
     nearest, furthest = np.maximum((latest - stop) // step + 1, 0), (latest - start) // step
     held = np.maximum(furthest - nearest + 1, 0)
