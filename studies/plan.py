@@ -55,7 +55,8 @@ class Plan(BaseModel):
     all_professions: bool = Field(
         False,
         title="Give a tier also where most flags would be wrong",
-        description="That is, in professions whose predictive value is under 30%.",
+        description="Otherwise a profession gets a tier only if it has one today, or at least 30%"
+        " of those whom it flags draw a complaint within two years.",
     )
 
     @field_validator("profession")

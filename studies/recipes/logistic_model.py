@@ -12,11 +12,13 @@ from core.charts import Series
 from core.progress import Progress
 from governance.impact.disclosure import SMALLEST_GROUP, pooled
 from reports.numbers import percent
-from reports.report import share
+from reports.report import Column, share
 from scoring.engine.calendar import Integers
+from scoring.engine.card import ABSENT
 from studies.cohorts.cohort import Cohort, Floats, count_people
 from studies.design import Design
 from studies.findings import Cell, Plot, Section, Table
+from studies.levels import Grouping
 from studies.plan import Plan
 from studies.stats.bootstrap import Corrected, Optimism, optimism
 from studies.stats.calibration import hosmer_lemeshow, overlap
@@ -63,10 +65,15 @@ class Model:
         return {
             (name, grouping.label(group)): estimates.get((name, group))
             for name, grouping in self.design.groupings.items()
-            for group in grouping.groups
+            for group in _shown(grouping)
             if name in self.design.columns
             and (group == grouping.reference or (name, group) in estimates)
         }
+
+
+def _shown(grouping: Grouping) -> list[int]:
+    """Those in whom no code was found need no row."""
+    return [group for group in grouping.groups if grouping.label(group) != ABSENT.label]
 
 
 def bootstrapped(
@@ -96,14 +103,22 @@ def p_value(p: float) -> str:
 
 
 def characteristics(design: Design, outcome: str) -> Table:
-    rows, whole = [], len(design.cohort)
-    for name, grouping in design.groupings.items():
-        for group in grouping.groups:
+    rows: list[list[Cell]] = []
+    whole = len(design.cohort)
+    for name in design.columns:
+        grouping = design.groupings[name]
+        for group in _shown(grouping):
             size, events = int(grouping.exposure(group)), grouping.events(group)
             label, people = f"{name}: {grouping.label(group)}", grouping.people(group)
             rows.append([label, people, size, percent(size, whole), percent(events, size)])
     kind = design.cohort.rows
-    columns = ["Level", f"{kind.person.title()}s", "Rows", share("Of all rows"), share(outcome)]
+    columns: list[Column | str] = [
+        "Level",
+        f"{kind.person.title()}s",
+        "Rows",
+        share("Of all rows"),
+        share(outcome),
+    ]
     return Table.of("Who is in the training rows", columns, rows)
 
 
@@ -117,18 +132,22 @@ def odds_ratios(title: str, models: Mapping[str, Model]) -> Table:
     columns = [{key: written(e) for key, e in model.levels.items()} for model in models.values()]
     levels = dict.fromkeys(key for column in columns for key in column)
     rows = [[": ".join(key), *(column.get(key) for column in columns)] for key in levels]
-    note = "With 95% intervals, which allow for several rows about one person."
+    note = (
+        "A ratio of 2 means twice the odds of the factor's reference level, or of someone without"
+        " the issue. The 95% intervals allow for several rows about one person."
+    )
     return Table.of(title, ["Level", *models], rows, note)
 
 
 def optimism_table(found: Mapping[str, Optimism], note: str = "") -> Table:
-    columns = ["Model", "c on its own rows", "c less optimism", "Samples", "Of which separated"]
-    rows = [
+    columns = ["Model", "c on its own rows", "c, corrected", "Samples", "Of which separated"]
+    rows: list[list[Cell]] = [
         [name, f"{each.c.apparent:.3f}", ranged(each.c), each.replicates, each.separated]
         for name, each in found.items()
     ]
     how = (
-        "Each sample draws people, and refits the model. In one that separated, some level was"
+        "A model looks better on its own rows than on new ones. That optimism is measured by"
+        " refitting it to random samples of the people. In a sample that separated, some level was"
         " empty or all on one side of the outcome. It still ranks people, so it counts."
     )
     return Table.of(

@@ -49,7 +49,8 @@ class Derivation:
         usable = [factor for factor in CANDIDATES if factor.name not in dropped]
         filled = candidates.imputed(training, usable, seed, with_outcome=True)
         full = design(usable, filled, cutoffs=cutoffs, references=candidates.REFERENCES)
-        dropped |= {f.name: "Too rare, or collinear" for f in usable if f.name not in full.columns}
+        unfitted = "Too few stays differ in it, or another factor says the same"
+        dropped |= {factor.name: unfitted for factor in usable if factor.name not in full.columns}
         dropped |= candidates.correlated(full)
         full = full.keeping(missing.keys() - dropped.keys())
         names, columns = list(full.columns), list(full.columns.values())
@@ -100,16 +101,19 @@ def derive(records: Records, plan: Plan, leading: Card, progress: Progress) -> F
     comparators = pca_tables.comparators(rows.test)
     known = {name: value for name, value in leading.cutoffs.items() if value is not None}
     uncalibrated = found.full.cutoffs.keys() & {*leading.cutoff_facts} - known.keys()
+    rival = leading
     if uncalibrated:
-        calibrated = leading.but(cutoffs={**found.full.cutoffs, **known})
-        comparators[f"{leading.name}, once calibrated"] = rows.test.scores(calibrated).astype(float)
+        # Any refit would beat a card with no cut-offs, when all that it needs is calibrating.
+        cutoffs = {name: found.full.cutoffs[name] for name in uncalibrated}
+        rival = leading.but(name=f"{leading.name} (calibrated)", cutoffs=known | cutoffs)
+        comparators[f"{leading.name}, with no cut-offs"] = rows.test.scores(leading).astype(float)
     findings = common.conclude(
         title=RECIPES["pca"].title,
         records=records,
         plan=plan,
         split=rows,
         card=found.card,
-        leading=leading,
+        leading=rival,
         comparators=comparators,
         sections=sections,
         left_out=found.left_out(),
@@ -122,8 +126,8 @@ def derive(records: Records, plan: Plan, leading: Card, progress: Progress) -> F
     if not (uncalibrated and found.card):
         return findings
     advice = (
-        f"{leading.name} lacks this hospital's cut-offs, which weakens it. Before replacing it,"
-        " see under “Beside other cards” how it would do once calibrated."
+        f"{leading.name} has no cut-offs for this hospital yet, so it was given the training rows'"
+        " for the comparison. If you keep it, calibrate it."
     )
     first, *rest = findings.verdict
     return findings.model_copy(update={"verdict": (first, advice, *rest)})

@@ -53,7 +53,7 @@ _DRUGS = {
     "Antiparasitic drug": "P",
     "Respiratory drug": "R",
     "Sensory organ drug": "S",
-    "Drug of the group Various": "V",
+    "Drug in ATC group V (various)": "V",
 }
 _COUNT_OF = {"diagnoses": "diagnosis_count", "admission_drugs": "drug_count"}
 

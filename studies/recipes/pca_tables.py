@@ -6,7 +6,7 @@ import numpy as np
 
 from governance.impact.disclosure import SMALLEST_GROUP
 from reports.numbers import percent
-from reports.report import share
+from reports.report import Column, share
 from scoring import cards
 from scoring.engine.card import Card
 from scoring.engine.receipt import span
@@ -50,12 +50,21 @@ def candidates(
         ]
         for name, blank in missing.items()
     ]
-    columns = ["Candidate", share("Missing"), "What became of it", share("Kept in bootstraps")]
-    return Table.of("Candidates", columns, rows)
+    note = (
+        "The selection was repeated on random samples of the patients. A factor that is kept in"
+        " most of them is unlikely to be there by chance."
+    )
+    columns: list[Column | str] = [
+        "Candidate",
+        share("Missing"),
+        "What became of it",
+        share("How often kept"),
+    ]
+    return Table.of("Candidates", columns, rows, note)
 
 
 def coefficients(model: Model, card: Card | None) -> Table:
-    levels = [(f.name, level) for f in (card.factors if card else ()) for level in f.outcomes]
+    levels = [(f.name, level) for f in (card.factors if card else ()) for level in f.levels]
     points = {(name, level.label): span(level.low, level.high) for name, level in levels}
     rows = [
         [
@@ -76,7 +85,7 @@ def validation(model: Model, corrected: Optimism, test: Cohort) -> Table:
     risk = model.fit.risks(model.design.by_row(test))
     fit, slope = calibration(risk, test.event, test.subject), corrected.slope
     c, error = c_statistic(risk, test.event, test.subject), brier(risk, test.event)
-    rows = [
+    rows: list[list[Cell]] = [
         ["c", f"{corrected.c.apparent:.3f}", ranged(corrected.c), ranged(c)],
         ["Brier score", f"{corrected.brier.apparent:.3f}", ranged(corrected.brier), f"{error:.3f}"],
         ["Calibration slope", "1.00", *(ranged(e, 2) if e else None for e in (slope, fit.slope))],
@@ -87,7 +96,7 @@ def validation(model: Model, corrected: Optimism, test: Cohort) -> Table:
         f" In {corrected.separated:,}, a level of the model was empty or separated the outcomes,"
         " and those give no slope. The test rows' blanks were imputed without their outcomes."
     )
-    columns = ["Measure", "Training rows", "Less optimism", "Test rows"]
+    columns = ["Measure", "Training rows", "Corrected for overfitting", "Test rows"]
     return Table.of("The model's performance", columns, rows, note)
 
 
@@ -110,7 +119,7 @@ def beside_others(card: Card, rows: Split) -> Section:
     )
     accuracy = Table.of(
         f"Flagging about {SHARE_FLAGGED:.0%} of stays",
-        ["Score and rows", "From", *cutoffs.MEASURES, "Misclassified", "c"],
+        ("Score and rows", "From", *cutoffs.MEASURES, "Misclassified", "c"),
         _accuracy(card, training, test),
         cutoffs.KEY,
     )

@@ -102,7 +102,7 @@ def resamples(
     for done in range(0, replicates, batch):
         draws = rng.integers(people, size=(min(batch, replicates - done), people))
         times = np.array([np.bincount(draw, minlength=people) for draw in draws], np.float64)
-        others, events = np.hsplit((cells @ times.T).T, 2)
+        others, events = np.hsplit(np.asarray(cells @ times.T).T, 2)
         mixed = others.any(axis=1) & events.any(axis=1)
         if mixed.any():
             yield Samples(events[mixed], (events + others)[mixed])

@@ -32,7 +32,7 @@ def select_each(
     dropped: list[dict[int, float]] = [{} for _ in range(len(samples))]
     going = np.arange(len(samples))
     for _ in factors:
-        covariance = np.linalg.inv(fits.information[going])
+        covariance = np.asarray(np.linalg.inv(fits.information[going]), np.float64)
         tests = [_wald(fits.coefficients[going], covariance, own) for own in members]
         p = np.where(fits.used[going] @ members.T, np.transpose([p for p, _ in tests]), 0)
         weakest, largest = p.argmax(axis=1), p.max(axis=1)

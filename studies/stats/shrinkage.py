@@ -61,7 +61,7 @@ def shrink(x: Floats, outcome: Mask, subject: NDArray[Any], priors: Sequence[Pri
     stretch, crowding, peak = np.zeros(len(parts)), 1.0, np.zeros(len(mean))
     for done in range(_ROUNDS + 1):
         covariance = _covariance(parts, stretch)
-        firmness = np.linalg.inv(covariance)
+        firmness = linalg.inv(covariance)
         peak, here = _peak(x, outcome, mean, crowding * firmness, peak)
         if done < _ROUNDS:
             rows = likelihood(x, outcome, x @ peak)
@@ -102,7 +102,7 @@ def _crowding(
 ) -> float:
     """How many rows it takes to tell as much as an independent one: the mean design effect."""
     person = np.unique(subject, return_inverse=True)[1]
-    sums = sparse.csr_array((residual, (person, np.arange(len(person))))) @ x
+    sums: Floats = np.asarray(sparse.csr_array((residual, (person, np.arange(len(person))))) @ x)
     seen, expected = (
         np.trace(np.linalg.solve(whole.information, each))
         for each in (sums.T @ sums, rows.information)
