@@ -27,7 +27,7 @@ class Shape(Enum):
 class Series:
     name: str
     values: tuple[float | None, ...]
-    intervals: tuple[tuple[float, float], ...] = ()  # drawn in a chart of rows
+    intervals: tuple[tuple[float, float], ...] = ()  # drawn on bars and rows
 
 
 @dataclass(frozen=True)

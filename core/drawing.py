@@ -115,7 +115,11 @@ def _plot(axes: Axes, chart: Chart, x: Any) -> None:
         values = np.array(series.values, float)
         style = _style(chart, n)
         if chart.shape is Shape.BARS:
-            axes.bar(x + 0.8 * ((n + 0.5) / count - 0.5), values, 0.8 / count, **style)
+            places = x + 0.8 * ((n + 0.5) / count - 0.5)
+            if series.intervals:
+                style["color"] = PALE
+                axes.vlines(places, *np.array(series.intervals).T, color=INK, linewidth=1.4)
+            axes.bar(places, values, 0.8 / count, **style)
         elif chart.shape is Shape.STACKED:
             axes.bar(x, values, 0.7, bottom=floor, edgecolor="white", linewidth=0.5, **style)
             floor = floor + np.nan_to_num(values)
@@ -143,5 +147,6 @@ def _annotate(axes: Axes, chart: Chart) -> None:
             transform=axes.get_xaxis_transform(),
         )
     axes.set_ylabel(chart.y_label)
-    axes.set_ylim(0, max(axes.get_ylim()[1], 1))
+    # From the highest value, since the usual margin grows with what lies below zero, unseen.
+    axes.set_ylim(0, max(1.05 * axes.dataLim.ymax, *(1.05 * n for n, _ in chart.levels), 1))
     _number(axes.yaxis)

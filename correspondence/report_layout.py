@@ -1,6 +1,7 @@
 """Lays a report out with ReportLab. Reach it through `pdf.py`, which loads it on first use."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any, assert_never
@@ -23,6 +24,8 @@ WIDTH = A4[0] - 2 * INSET
 NAVY, RULE, TINT = HexColor("#12283f"), HexColor("#c9d0da"), HexColor("#eef2f7")
 AMBER, AMBER_TINT, RED = HexColor("#7a4a00"), HexColor("#fff3d9"), HexColor("#a11d1d")
 QUOTE_INDENT = 12
+INTERVAL = re.compile(r"\(\S+ to \S+\)")
+TALLEST_CHART = 620  # what a page holds, under a heading
 # A heading starts a new page unless this much is left, so that it never ends one.
 ROOM_FOR_A_SECTION = 110
 SPELT_OUT = (
@@ -121,7 +124,8 @@ class Layout:
                 yield self.table(block)
             case charts.Chart():
                 picture = io.BytesIO(charts.picture(block, "png"))
-                yield platypus.Image(picture, WIDTH, WIDTH * block.height / charts.WIDTH)
+                image = platypus.Image(picture, WIDTH, TALLEST_CHART, kind="bound")
+                yield platypus.KeepTogether([self.paragraph(block.title, MINOR), image])
             case parts.NewPage():
                 yield PageBreak()
             case _:
@@ -132,13 +136,20 @@ class Layout:
         strong = [0, len(rows) - 1] if table.ends_in_total else [0]
         cells = [
             [
-                self.paragraph(text, _aligned(HEAD if place in strong else CELL, column))
+                self.cell(text, HEAD if place in strong else CELL, column)
                 for text, column in zip(row, table.columns, strict=True)
             ]
             for place, row in enumerate(rows)
         ]
         shading = [("BACKGROUND", (0, place), (-1, place), TINT) for place in strong]
         return _grid(cells, [column.share for column in table.columns], [RULED, *shading], heads=1)
+
+    def cell(self, text: str, style: ParagraphStyle, column: parts.Column) -> Paragraph:
+        if not column.numeric:
+            return self.paragraph(text, style)
+        # A figure's interval goes to the next line whole, or not at all.
+        markup = INTERVAL.sub(lambda found: found[0].replace(" ", "&nbsp;"), self.markup(text))
+        return Paragraph(markup, ParagraphStyle("number", style, alignment=TA_RIGHT))
 
     def paragraph(self, text: str, style: ParagraphStyle) -> Paragraph:
         return Paragraph(self.markup(text), style)
@@ -155,10 +166,6 @@ class Layout:
 
 def _lines(text: str) -> list[str]:
     return [line for line in text.splitlines() if line.strip()]
-
-
-def _aligned(style: ParagraphStyle, column: parts.Column) -> ParagraphStyle:
-    return ParagraphStyle("number", style, alignment=TA_RIGHT) if column.numeric else style
 
 
 def _grid(

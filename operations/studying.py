@@ -45,7 +45,7 @@ class StudyCommand(ForewarnCommand):
         else:
             text = terminal.as_text(document.report_of(study, findings))
         self.stdout.write(text)
-        self.note(f"The report, with its charts, is at {study.get_absolute_url()}.")
+        self.note(f"{study} is kept under Studies, with its charts and a PDF.")
 
 
 def _reading(option: Option) -> dict[str, Any]:

@@ -17,12 +17,6 @@ class PlanForm(forms.Form):
         # The seed is the least of anyone's concerns.
         options = sorted(options_of(recipe), key=lambda option: option.name == "seed")
         self.fields.update({option.name: _field(option) for option in options})
-        if not recipe:
-            self.fields[
-                "test_from"
-            ].help_text = (
-                "Blank to judge the card on the whole period. To match a derivation, give its day."
-            )
 
     def plan(self) -> Plan:
         return plan_from(self.cleaned_data, self.recipe)

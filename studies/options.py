@@ -1,7 +1,7 @@
 """A plan's fields as people meet them. The form, the API and the commands are built from these."""
 
+import dataclasses
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
@@ -14,26 +14,13 @@ from studies.recipes import RECIPES
 OF_EVERY_STUDY = ("start", "end", "test_from", "seed")
 _NAMES = {"start": "from", "end": "to"}
 _CHOICES = {"profession": PROFESSION_CHOICES}
-_HINTS = {
-    "start": "Blank for the first day of the records. Earlier history still counts in each score.",
-    "end": "The last day for which the records are complete. Blank for their last day.",
-    "test_from": "Judge the card only on records from this day. A new card learns only from what"
-    " was known before it; if blank, from 70% of the people, and is judged on the rest.",
-    "seed": "Fixes every random choice, so that the study can be repeated.",
-    "bootstraps": "More give a steadier correction for overfitting, and take longer.",
-    "profession": "The card must beat the one that leads for this profession. For every profession,"
-    " it must beat the one that leads for the profession with most complaints.",
-    "years_registered": "It usually improves prediction, but it tracks age. The report says what"
-    " it adds.",
-    "bounded_only": "Keep every published point, and estimate only the cells that are ranges.",
-    "all_professions": "Otherwise a profession gets a tier only if at least 30% of those whom it"
-    " flags draw a complaint within two years.",
-}
+_IN_A_VALIDATION = {"test_from": "Judge the card only from this day. Blank for the whole period."}
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Option:
     field: str
+    hint: str = dataclasses.field(default="", compare=False)
 
     @property
     def name(self) -> str:
@@ -47,10 +34,6 @@ class Option:
     @property
     def label(self) -> str:
         return Plan.model_fields[self.field].title or self.name
-
-    @property
-    def hint(self) -> str:
-        return _HINTS.get(self.field) or Plan.model_fields[self.field].description or ""
 
     @property
     def default(self) -> Any:
@@ -69,13 +52,14 @@ class Option:
         return [recipe.name for recipe in RECIPES.values() if self.field in recipe.options]
 
 
-EVERY_OPTION = [Option(field) for field in Plan.model_fields]
+EVERY_OPTION = [Option(name, each.description or "") for name, each in Plan.model_fields.items()]
 
 
 def options_of(recipe: str) -> list[Option]:
     """With no recipe, those of a validation."""
-    own = RECIPES[recipe].options if recipe else ()
-    return [Option(field) for field in (*OF_EVERY_STUDY, *own)]
+    fields = (*OF_EVERY_STUDY, *(RECIPES[recipe].options if recipe else ()))
+    hints = {each.field: each.hint for each in EVERY_OPTION} | ({} if recipe else _IN_A_VALIDATION)
+    return [Option(field, hints[field]) for field in fields]
 
 
 def settings_of(plan: Plan, recipe: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import actor_named
@@ -12,6 +13,7 @@ from core.errors import Refused
 from core.jobs import Runner
 from core.permissions import SYSTEM, Actor, Can, require
 from core.progress import Progress
+from correspondence.models import Notice
 from correspondence.notices import notify
 from governance import drafts
 from governance.models import MAX_NOTE_LENGTH, Proposal
@@ -129,11 +131,11 @@ def _draft(actor: Actor, study: Study, findings: Findings, card: Card) -> Propos
 
 def _warn_of_drift(study: Study) -> None:
     """Only when it is news. Each month's records are mostly those of the month before."""
-    checks = Study.objects.filter(version=study.version, month__lt=study.month, drifted=True)
-    if not checks.filter(asked_at__gt=study.asked_at - WARNED_AGAIN_AFTER).exists():
-        readers = [user for user in User.objects.all() if user.can(Can.MANAGE_SCORECARDS)]
-        text = f"The monthly check found that {study.version} has drifted."
-        notify(SYSTEM, readers, text, study.get_absolute_url())
+    text = f"The monthly check found that {study.version} has drifted."
+    told = Notice.objects.filter(text=text, at__gt=timezone.now() - WARNED_AGAIN_AFTER)
+    users = User.objects.exclude(pk__in=told.values("user"))
+    readers = [user for user in users if user.can(Can.MANAGE_SCORECARDS)]
+    notify(SYSTEM, readers, text, study.get_absolute_url())
 
 
 def _keep_risks(study: Study, findings: Findings) -> None:

@@ -88,7 +88,7 @@ def study_page(request: HttpRequest, pk: int) -> HttpResponse:
         "study": study,
         "findings": study.findings,
         "sections": [
-            (section, [(next(numbers), table.shown) for table in section.tables])
+            (section, [(next(numbers), table) for table in section.tables])
             for section in (study.findings.sections if study.findings else ())
         ],
         "provenance": provenance.rows(study),

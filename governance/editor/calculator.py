@@ -14,6 +14,7 @@ from episodes.models import Episode
 from governance.editor.controls import Number, Ticks, split_codes, title
 from scoring.calculation import read_records
 from scoring.engine.card import Card, Kind
+from scoring.engine.practitioners import RECORDED
 from scoring.engine.timeline import Fact, Shape
 from scoring.selectors import score_sheet
 from scoring.subjects import TABLES
@@ -61,7 +62,7 @@ class FactsForm(forms.Form):
         super().__init__(data)
         timeline = card.timeline
         for name, fact in timeline.FACTS.items():
-            if name in card.facts and name not in timeline.SCORED_WHEN:
+            if name in card.facts and name not in {*timeline.SCORED_WHEN, *RECORDED}:
                 self.fields[name] = _field(name, fact)
                 if name in timeline.TIER_WHEN:
                     self.fields[name].help_text = "A tier needs at least one."

@@ -15,7 +15,7 @@ from studies.drift.measures import CONFIDENCE, METHOD, Change, changes
 from studies.findings import Findings, Section, Table
 from studies.plan import Plan
 from studies.report.document import period
-from studies.validation import validate_on
+from studies.validation import validate
 
 # Of rows, recent and earlier. A risk over two years needs periods that last longer.
 YEARS = {Rows.COMPLAINTS: (2, 4), Rows.PERIODS: (3, 4), Rows.EPISODES: (1, 2)}
@@ -39,11 +39,11 @@ def check(card: Card, plan: Plan, progress: Progress) -> Findings:
 def check_on(records: Records, card: Card, plan: Plan, progress: Progress) -> Findings:
     """A validation on the most recent records up to the plan's end, with the comparison first."""
     earlier, recent = _windows(card, plan, records)
-    findings = validate_on(records, card, recent, part(progress, 0.2, 0.6))
+    findings = validate(card, recent, part(progress, 0.2, 0.6), records=records)
     if earlier is None:
         return _unchecked(findings, "The records do not go back far enough.")
     try:
-        before = validate_on(records, card, earlier, part(progress, 0.6, 1))
+        before = validate(card, earlier, part(progress, 0.6, 1), records=records)
     except Refused as refusal:
         return _unchecked(findings, f"The earlier records could not be studied. {refusal}")
     return _compared(findings, before)
@@ -66,27 +66,32 @@ def _windows(card: Card, plan: Plan, records: Records) -> Windows:
 
 def _compared(findings: Findings, before: Findings) -> Findings:
     found = changes(before.results, findings.results)
-    warnings = [change.warning for change in found if change.is_drift]
-    verdict = (
-        f"The card has drifted: {', and '.join(warnings)}. Check that the records are complete,"
-        " and then consider deriving a new card."
-        if warnings
-        else "No drift was found: the card has not clearly changed since the earlier records."
-    )
     table = Table.of(
         "Recent records beside earlier ones",
         ["Measure", "Earlier", "Recent", "Change", f"{CONFIDENCE}% interval", "Drift"],
         map(_row, found),
-        f"Earlier: {period(before)} Recent: {period(findings)}",
+        f"Earlier: {period(before)} Recent: {period(findings)} Where these overlap, the earlier"
+        " study uses the shared years only to see what followed.",
     )
     section = Section(title="Has it drifted?", text=(METHOD,), tables=(table,))
     return findings.model_copy(
         update={
-            "verdict": (verdict, *findings.verdict),
+            "verdict": (_verdict(found), *findings.verdict),
             "sections": (section, *findings.sections),
-            "results": {**findings.results, "drifted": bool(warnings)},
+            "results": {**findings.results, "drifted": any(each.is_drift for each in found)},
         }
     )
+
+
+def _verdict(found: list[Change]) -> str:
+    if warnings := [change.warning for change in found if change.is_drift]:
+        return (
+            f"The card has drifted: {', and '.join(warnings)}. Check that the records are complete,"
+            " and then consider deriving a new card."
+        )
+    if all(change.rules_out_drift for change in found):
+        return "No drift was found: the card does much as it did on earlier records."
+    return "No drift was found, though the figures are not precise enough to rule it out."
 
 
 def _row(change: Change) -> list[str]:

@@ -12,11 +12,12 @@ CONFIDENCE = 99.7
 Z = NormalDist().inv_cdf(0.5 + CONFIDENCE / 200)
 LEAST_FALL_IN_C = 0.03
 LEAST_RISK_RATIO = 1.25
+LEAST_POINTS = 10  # a risk of 85% cannot rise by a quarter
 
 METHOD = (
     f"A change counts as drift only if its {CONFIDENCE}% interval leaves out no change, and it is"
     f" large enough to matter: the c-statistic falls by {LEAST_FALL_IN_C}, or the risk at the same"
-    f" scores rises to {LEAST_RISK_RATIO} times what it was, or falls to {1 / LEAST_RISK_RATIO:g}."
+    f" scores moves up or down by a factor of {LEAST_RISK_RATIO}, or by {LEAST_POINTS} points."
     " The interval is wide because the check is made every month."
 )
 
@@ -29,7 +30,7 @@ class Change:
     before: float
     now: float
     error: float
-    matters: bool
+    tolerated: tuple[float, float]  # a value between these is too near to matter
     warning: str
     decimals: int
 
@@ -40,7 +41,14 @@ class Change:
     @property
     def is_drift(self) -> bool:
         low, high = self.interval
-        return self.matters and not low <= 0 <= high
+        return not self._tolerates(self.now) and not low <= 0 <= high
+
+    @property
+    def rules_out_drift(self) -> bool:
+        return all(self._tolerates(self.before + end) for end in self.interval)
+
+    def _tolerates(self, value: float) -> bool:
+        return self.tolerated[0] < value < self.tolerated[1]
 
 
 def changes(before: Results, now: Results) -> list[Change]:
@@ -55,7 +63,7 @@ def _ranking(before: Results, now: Results) -> Change:
         old,
         new,
         math.hypot(before["c_error"], now["c_error"]),
-        old - new >= LEAST_FALL_IN_C,
+        (old - LEAST_FALL_IN_C, math.inf),
         f"it ranks less well than it did (c-statistic {new:.2f}, down from {old:.2f})",
         decimals=3,
     )
@@ -81,7 +89,10 @@ def _risk(before: Results, now: Results) -> Change | None:
         old,
         new,
         math.hypot(old_error, new_error),
-        max(old, new) >= LEAST_RISK_RATIO * min(old, new),
+        (
+            max(old / LEAST_RISK_RATIO, old - LEAST_POINTS),
+            min(old * LEAST_RISK_RATIO, old + LEAST_POINTS),
+        ),
         f"the same scores now carry a risk of {new:.1f}%, where they carried {old:.1f}%",
         decimals=1,
     )

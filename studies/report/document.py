@@ -1,5 +1,6 @@
 """The report in its order: the verdict, the evidence, what was left out, and how to repeat it."""
 
+import re
 from collections.abc import Iterator
 
 from correspondence import report as parts
@@ -8,7 +9,7 @@ from studies.findings import Findings, Table
 from studies.models import Study
 from studies.report import provenance
 
-FIGURES_IN_A_ROW = 4
+LONGEST_STAND_IN = len("under 0.001")  # words that take the place of a figure
 # A column's share of the page follows its longest cell, within these many characters.
 NARROWEST, WIDEST, PADDING = 4, 34, 3
 
@@ -37,8 +38,8 @@ def _blocks(study: Study, findings: Findings) -> Iterator[parts.Block]:
             " approved and started."
         )
     figures = [(each.label, str(each), each.detail) for each in findings.figures]
-    for first in range(0, len(figures), FIGURES_IN_A_ROW):
-        yield parts.Figures(figures[first : first + FIGURES_IN_A_ROW])
+    if figures:
+        yield parts.Figures(figures)
     for section in findings.sections:
         yield parts.Heading(section.title)
         yield from map(parts.Text, section.text)
@@ -51,18 +52,27 @@ def _blocks(study: Study, findings: Findings) -> Iterator[parts.Block]:
 
 
 def _table(table: Table) -> Iterator[parts.Block]:
-    yield parts.Heading(table.title, minor=True)
-    if table.chart:
-        yield table.chart
-    rows = [[label, *cells] for label, cells in table.shown.written_rows]
-    columns = [
-        parts.Column(column.name, _share(column.name, cells), numeric=place > 0)
-        for place, (column, *cells) in enumerate(zip(table.columns, *rows, strict=True))
-    ]
-    yield parts.Table(columns, rows)
+    yield table.chart or parts.Heading(table.title, minor=True)  # a chart has the title
+    yield grid(table)
     if table.note:
         yield parts.Text(table.note, small=True)
 
 
+def grid(table: Table) -> parts.Table:
+    """Figures go to the right, and words to the left."""
+    rows = [[label, *cells] for label, cells in table.shown.written_rows]
+    columns = [
+        parts.Column(column.name, _share(column.name, cells), place > 0 and _are_figures(cells))
+        for place, (column, *cells) in enumerate(zip(table.columns, *rows, strict=True))
+    ]
+    return parts.Table(columns, rows)
+
+
+def _are_figures(cells: list[str]) -> bool:
+    return not any(len(cell) > LONGEST_STAND_IN and cell[0].isalpha() for cell in cells)
+
+
 def _share(heading: str, cells: list[str]) -> int:
-    return min(max(NARROWEST, *map(len, [*heading.split(), *cells])), WIDEST) + PADDING
+    """An interval may go on the line below its figure."""
+    pieces = [piece for cell in cells for piece in re.split(r" (?=\()", cell)]
+    return min(max(NARROWEST, *map(len, [*heading.split(), *pieces])), WIDEST) + PADDING

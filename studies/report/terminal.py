@@ -1,16 +1,14 @@
 """The report as text. A chart is left out, and its table stays."""
 
-import io
 import shutil
 import textwrap
 from collections.abc import Iterator
 
-from rich import box, console, table
-
+from core.charts import Chart
 from correspondence import report as parts
 from correspondence.sheet import one_line
 
-WIDEST_PROSE, WIDEST_TABLE = 100, 160
+WIDEST_PROSE = 100
 
 
 def as_text(report: parts.Report) -> str:
@@ -23,13 +21,15 @@ def _written(block: parts.Block) -> Iterator[str]:
     match block:
         case parts.Heading(text, minor):
             yield f"{one_line(text)}\n{('-' if minor else '=') * len(text)}"
+        case Chart(title):
+            yield from _written(parts.Heading(title, minor=True))
         case parts.Text(text):
             yield _wrapped(text)
         case parts.Bullets(items):
             yield "\n".join(_wrapped(item, "- ") for item in items)
         case parts.Figures(items):
             yield "\n".join(
-                _wrapped(f"{label}: {'. '.join(filter(None, rest))}", "- ")
+                _wrapped(f"{label}: {'; '.join(filter(None, rest))}", "- ")
                 for label, *rest in items
             )
         case parts.Facts(rows):
@@ -46,13 +46,13 @@ def _wrapped(text: str, mark: str = "") -> str:
 
 
 def _table(block: parts.Table) -> str:
-    drawn = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in block.columns:
-        justify: console.JustifyMethod = "right" if column.numeric else "left"
-        drawn.add_column(one_line(column.name), justify=justify, overflow="fold")
-    for row in block.rows:
-        drawn.add_row(*map(one_line, row))
-    text, width = io.StringIO(), shutil.get_terminal_size((WIDEST_TABLE, 0)).columns
-    plain = console.Console(file=text, width=width, markup=False, emoji=False, color_system=None)
-    plain.print(drawn)
-    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+    rows = [
+        [one_line(cell) for cell in row] for row in [[c.name for c in block.columns], *block.rows]
+    ]
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    pads = [str.rjust if column.numeric else str.ljust for column in block.columns]
+    return "\n".join(
+        "  ".join(pad(cell, n) for pad, cell, n in zip(pads, row, widths, strict=True)).rstrip()
+        for row in rows
+    )

@@ -4,20 +4,43 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.urls import reverse
 
 from governance.models import Proposal
 from governance.vetting import attributed
 from scoring.engine.card import RiskBand
 from scoring.models import Version
 from scoring.selectors import Score
+from studies.findings import Table
 from studies.models import LocalRisks, Study
 from studies.report import document
 
 register = template.Library()
 
 STUDIES_SHOWN = 3
+# A longer table starts folded, and is open in print.
+ROWS_UNFOLDED, ROWS_UNDER_A_CHART = 20, 8
 
 register.filter(document.period)
+
+
+@register.inclusion_tag("studies/_table.html")
+def study_table(study: Study, number: int, table: Table) -> dict[str, Any]:
+    grid = document.grid(table)
+    rows = [
+        [
+            (column.numeric, *cell.partition(" ("))
+            for column, cell in zip(grid.columns, row, strict=True)
+        ]
+        for row in grid.rows
+    ]
+    return {
+        "table": table,
+        "picture": reverse("study-chart", args=[study.pk, number]),
+        "columns": grid.columns,
+        "rows": rows,
+        "folded": len(rows) > (ROWS_UNDER_A_CHART if table.plot else ROWS_UNFOLDED),
+    }
 
 
 @register.simple_tag
