@@ -21,8 +21,11 @@ class Figure:
     value: float | None
     unit: str = ""
     detail: str = ""
+    decimals: int | None = None  # to show, where the last may be zeros
 
     def __str__(self) -> str:
+        if self.decimals is not None and self.value is not None:
+            return f"{self.value:,.{self.decimals}f}{self.unit}"
         return written(self.value, self.unit)
 
 

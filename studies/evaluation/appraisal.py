@@ -18,7 +18,7 @@ from studies.design import require_events
 from studies.evaluation import bands, cutoffs, groups, wording
 from studies.evaluation.sample import Sample
 from studies.evaluation.wording import per_cent
-from studies.findings import Section, Table
+from studies.findings import Cell, Section, Table
 from studies.stats.censored import Accuracy, Share
 from studies.stats.roc import Estimate
 
@@ -38,7 +38,7 @@ HOW_FOLLOWED = {
 class Appraisal:
     card: Card
     cohort: Cohort
-    rows_are: str = "rows"
+    rows_are: str = "rows studied"
 
     def __post_init__(self) -> None:
         require_events(self.cohort, self.rows_are, FEWEST_EVENTS)
@@ -73,12 +73,17 @@ class Appraisal:
         return bands.measure(self.sample, ends, self.stated)
 
     @cached_property
-    def rules(self) -> dict[str, Mask]:
+    def _every_rule(self) -> dict[str, Mask]:
         return cutoffs.tier_rules(self.card, self.sample) if self.bands else {}
 
     @cached_property
     def by_tier(self) -> dict[str, Accuracy | None]:
-        return cutoffs.shown_tiers(self.sample, self.rules)
+        return cutoffs.shown_tiers(self.sample, self._every_rule)
+
+    @property
+    def rules(self) -> dict[str, Mask]:
+        """The tiers that are large enough to show."""
+        return {name: rule for name, rule in self._every_rule.items() if self.by_tier[name]}
 
     @cached_property
     def by_cutoff(self) -> dict[int, Accuracy]:
@@ -111,8 +116,10 @@ class Appraisal:
         )
         found = [
             wording.c_figure("c-statistic", self.c),
-            Figure(f"{cohort.rows.person.title()}s", cohort.people),
-            Figure(events, cohort.events, detail=f"in {len(cohort):,} {self.rows_are}"),
+            Figure(
+                f"{cohort.rows.person.title()}s", cohort.people, detail=f"in the {self.rows_are}"
+            ),
+            Figure(events, cohort.events, detail=f"in the {len(cohort):,} {self.rows_are}"),
         ]
         if self.risk and self.sample.is_followed_in_full:
             detail = f"{outcome} ({wording.INTERVAL} {wording.share_interval(self.risk)})"
@@ -170,7 +177,7 @@ class Appraisal:
 
         fit = calibration(risks, self.cohort.event, self.cohort.subject)
         measures = [("Calibration in the large", fit.in_the_large, 0), ("Slope", fit.slope, 1)]
-        rows = [
+        rows: list[list[Cell]] = [
             [name, round(each.value, 2), f"{each.low:.2f} to {each.high:.2f}", best]
             for name, each, best in measures
             if each

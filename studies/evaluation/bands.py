@@ -126,7 +126,9 @@ def calibration_table(sample: Sample, bands: Sequence[Band], source: str) -> Tab
         [b.label, b.size, b.events, *wording.share_cells(b.risk), wording.range_text(b.stated)]
         for b in bands
     ]
-    series = [Series("Here", tuple(per_cent(b.risk.value) if b.risk else None for b in bands))]
+    here = tuple(per_cent(b.risk.value) if b.risk else None for b in bands)
+    ends = tuple((per_cent(b.risk.low), per_cent(b.risk.high)) if b.risk else (0, 0) for b in bands)
+    series = [Series("Here", here, ends)]
     middles = tuple(per_cent(sum(b.stated) / 2) if b.stated else None for b in bands)
     if any(b.stated for b in bands):
         series.append(Series(source, middles))

@@ -79,11 +79,17 @@ class Comparison:
         def row(name: str, paired: Paired | None) -> list[Cell]:
             if paired is None:
                 return [name, *[None] * 5]
-            gain = [round(paired.gain.value, 3), wording.gain_interval(paired.gain)]
+            gain: list[Cell] = [round(paired.gain.value, 3), wording.gain_interval(paired.gain)]
             return [name, paired.rows, *wording.c_cells(paired.c), *gain]
 
         rivals = {f"{self.leading.name}, which leads": self.with_leading, **self.with_others}
-        ours = ["The new card", len(self.found.cohort), *wording.c_cells(self.found.c), None, None]
+        ours: list[Cell] = [
+            "The new card",
+            len(self.found.cohort),
+            *wording.c_cells(self.found.c),
+            None,
+            None,
+        ]
         table = Table.of(
             "On the test rows",
             ["Card", "Rows", "c", wording.INTERVAL, "The new card's gain", "Its 95% interval"],

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.charts import Series
 from governance.impact.disclosure import SMALLEST_GROUP
-from reports.report import share
+from reports.report import Column, share
 from scoring.engine import tiers
 from scoring.engine.calendar import Mask
 from scoring.engine.card import Card
@@ -20,7 +20,7 @@ from studies.stats.censored import Accuracy, Share
 
 MOST_CUTOFFS = 22
 RISKS_WORTH_ACTING_ON = (1, 2, 3, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90)
-MEASURES = [share("Flagged"), "Sensitivity", "Specificity", "PPV", "NPV"]
+MEASURES: list[Column | str] = [share("Flagged"), "Sensitivity", "Specificity", "PPV", "NPV"]
 KEY = (
     "Sensitivity is the share of those with the outcome who were flagged, and specificity the"
     " share of the rest who were not. PPV is the share of the flagged who had the outcome, and NPV"
@@ -61,7 +61,9 @@ def tier_table(found: dict[str, Accuracy | None]) -> Table:
         [name, *(accuracy_cells(each) if each else [None] * len(MEASURES))]
         for name, each in found.items()
     ]
-    return Table.of("Accuracy of the card's tiers", ["Tier", *MEASURES], rows, KEY)
+    few = f" A tier is blank where it would describe under {SMALLEST_GROUP} people."
+    note = KEY if all(found.values()) else KEY + few
+    return Table.of("Accuracy of the card's tiers", ["Tier", *MEASURES], rows, note)
 
 
 def shown_cutoffs(card: Card, sample: Sample, bands: Sequence[Band]) -> list[int]:

@@ -26,7 +26,7 @@ def _who(trait: str, label: str) -> str:
 
 def unevenness(found: Appraisal, poor_c: float) -> Iterator[str]:
     for trait, groups in found.groups.items():
-        named = [g for g in groups if g.label not in {NOT_RECORDED, SMALLER.capitalize()}]
+        named = [g for g in groups if not g.label.startswith((NOT_RECORDED, SMALLER.capitalize()))]
         weak = [g.label for g in named if g.c and g.c.high < min(found.c.low, poor_c)]
         if weak:
             yield f"By {trait}, it ranks poorly within: {'; '.join(weak)}."

@@ -51,7 +51,11 @@ def c_interval(c: Estimate) -> str:
 
 
 def c_figure(label: str, c: Estimate) -> Figure:
-    return Figure(label, round(c.value, 3), detail=f"{INTERVAL} {c_interval(c)}")
+    return Figure(label, round(c.value, 3), detail=f"{INTERVAL} {c_interval(c)}", decimals=3)
+
+
+def p_text(p: float) -> str:
+    return "under 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def gain_interval(gain: Estimate) -> str:

@@ -17,7 +17,7 @@ from studies.cohorts.cohort import Cohort
 from studies.evaluation import bands
 from studies.evaluation.sample import Sample
 from studies.evaluation.verdict import fitted_note
-from studies.findings import Section, Table
+from studies.findings import Cell, Section, Table
 
 
 def drafted(
@@ -90,9 +90,11 @@ def card_section(card: Card) -> Section:
     ranged = any(level.low < level.high for factor in card.factors for level in factor.levels)
     note = "A range stands where the records could not measure a level. Tiers follow its low end."
     points = Table.of("Points", ["Factor", "Level", "Points"], rows, note if ranged else "")
-    starts = [[tiers.TIERS[each.tier], each.at_least, _whom(each)] for each in card.thresholds]
+    starts: list[list[Cell]] = [
+        [tiers.TIERS[each.tier], each.at_least, _whom(each)] for each in card.thresholds
+    ]
     tables = (points, Table.of("Tiers", ["Tier", "From score", "For"], starts))
-    text = f"It runs from 0 to {card.maximum}{'' if starts else ', and has no tier yet'}."
+    text = f"Its scores run from 0 to {card.maximum}{'' if starts else ', and it has no tier yet'}."
     return Section(title="The new card", text=(text,), tables=tables if starts else tables[:1])
 
 
