@@ -157,7 +157,7 @@ def _table(model: Design, fit: HazardFit, scale: float, points: Mapping[Term, in
         grouping, each = model.groupings[term.factor], found[term]
         level, low, high = grouping.factor.levels[term.group], scale * each.low, scale * each.high
         agrees = "Yes" if low < level.high + 0.5 and high > level.low - 0.5 else "No"
-        local: list[Cell] = [round(scale * each.value, 1), f"{low:.1f} to {high:.1f}", agrees]
+        local: list[Cell] = [f"{scale * each.value:.1f}", f"{low:.1f} to {high:.1f}", agrees]
         rows.append(
             [str(term), span(level.low, level.high), grouping.events(term.group), *local, given]
         )

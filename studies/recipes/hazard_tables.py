@@ -34,7 +34,7 @@ def sample_section(register: Register, split: Split, groupings: Sequence[Groupin
     ]
     by_level = [
         [
-            f"{each.factor.name}: {each.label(group)}",
+            _label(each, group),
             *_rate(each.people(group), each.exposure(group), each.events(group)),
         ]
         for each in groupings
@@ -66,9 +66,19 @@ def _shown(grouping: Grouping) -> list[int]:
     return [group for group in grouping.groups if group != unsaid]
 
 
+def _label(grouping: Grouping, group: int) -> str:
+    """Short enough for a chart."""
+    factor, level = grouping.factor, grouping.label(group)
+    if factor.looks_for_codes:
+        return f"Issue: {factor.name}"
+    if "profession" in factor.facts:
+        return level
+    return f"{'Earlier complaints' if factor.facts == ['complaints'] else factor.name}: {level}"
+
+
 def _rate(people: int, days: float, events: int) -> list[Cell]:
     years = float(days) / DAYS_IN_A_YEAR
-    return [people, round(years), events, round(1000 * events / years, 1)]
+    return [people, round(years), events, f"{1000 * events / years:,.1f}"]
 
 
 def _issues(register: Register, rows: Cohort) -> Table:
@@ -112,12 +122,12 @@ def hazard_ratios(model: Design, fit: HazardFit, factors: Sequence[Factor], pape
     for name in model.columns:
         grouping = model.groupings[name]
         for group in _shown(grouping):
-            cells: list[Cell] = [1, "Reference" if group == grouping.reference else None, None]
+            cells: list[Cell] = ["1.00", "Reference" if group == grouping.reference else None, None]
             if ratio := ratios.get((name, group)):
-                cells = [ratio[0], f"{ratio[1]:.2f} to {ratio[2]:.2f}", tests[name, group]]
-            labels = {grouping.labels[level] for level in grouping.members(group)}
+                cells = [f"{ratio[0]:.2f}", f"{ratio[1]:.2f} to {ratio[2]:.2f}", tests[name, group]]
+            labels = {grouping.labels[n] for n in {*grouping.members(group)} - grouping.unmeasured}
             points = [_points(each, name, labels) for each in (factors, paper.factors)]
-            rows.append([f"{name}: {grouping.label(group)}", *cells, *points])
+            rows.append([_label(grouping, group), *cells, *points])
     values = ratios.values()
     series = Series("Hazard ratio", tuple(r[0] for r in values), tuple(r[1:] for r in values))
     return Table.of(
@@ -125,13 +135,13 @@ def hazard_ratios(model: Design, fit: HazardFit, factors: Sequence[Factor], pape
         ["Level", "Hazard ratio", "95% interval", "p", "Points", "The paper's points"],
         rows,
         "A hazard ratio of 2 means twice the rate of complaints of the factor's reference level,"
-        " or of someone without the issue, all else being equal. Intervals allow for repeated"
-        " complaints about one practitioner.",
+        " or of someone without that recent issue, all else being equal. Intervals allow for"
+        " repeated complaints about one practitioner.",
         Plot(
             shape="ROWS",
             x_label="Level",
             y_label="Hazard ratio",
-            x=tuple(model.names),
+            x=tuple(_label(model.groupings[term.factor], term.group) for term in model.terms),
             series=(series,),
         ),
     )

@@ -96,16 +96,17 @@ def section(card: Card, paper: Card, found: list[Percentile], test: Cohort) -> S
     )
     tier_table = Table.of(
         "Which professions have a tier",
-        ["Profession", share("PPV of its flags in training"), "Tier from score"],
+        ["Profession", "Percentile", share("PPV of flags from there"), "Tier from score"],
         [
             [
                 PROFESSIONS[each.profession],
+                each.score,
                 each.predictive_value,
                 next((t.at_least for t in card.thresholds_for(each.profession)), None),
             ]
             for each in found
         ],
-        "A flag also needs a complaint in the last two years.",
+        "In the training rows. A flag also needs a complaint in the last two years.",
     )
     text = (
         f"Each percentile is of everyone registered in the training rows, and takes {FEWEST} of"

@@ -1,5 +1,6 @@
 """PRONE-HP's derivation: an Andersen-Gill Weibull model of everyone registered."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import cast
 
@@ -24,6 +25,7 @@ from studies.stats.weibull import WeibullFit, fit_weibull
 
 SLUG = "prone-hp"
 FULL_WEEK = 40
+LOW_SHAPE = 0.75
 REFERENCES = {"Profession": "Medical radiation practitioner"}
 FIRST_YEAR = (
     "Each practitioner's first year in the study serves only as history, as in the paper, so that"
@@ -71,7 +73,7 @@ def derive(records: Register, plan: Plan, leading: Card, progress: Progress) -> 
         split=rows,
         card=card,
         leading=leading,
-        method=_method(weibull, practising),
+        method=list(_method(weibull, practising)),
         sections=sections,
         left_out=left_out,
         results={
@@ -92,13 +94,21 @@ def _fit(register: Register, rows: Cohort, dummies: Floats, offset: Floats | Non
     return fit_weibull(spells, rows.pattern_of, dummies, offset, workload)
 
 
-def _method(fit: WeibullFit, rows: Cohort) -> list[str]:
+def _method(fit: WeibullFit, rows: Cohort) -> Iterator[str]:
     shape = Estimate(fit.shape, fit.shape_error)
-    known = round(100 * float(np.isfinite(rows.extras["clinical_hours"]).mean()))
-    return [
+    known = float(np.isfinite(rows.extras["clinical_hours"]).mean())
+    yield (
         "An Andersen-Gill model of repeated complaints, with a Weibull baseline. Its shape is"
         f" {shape.value:.2f} ({shape.low:.2f} to {shape.high:.2f}), where 1 is a risk that time"
-        " alone does not change.",
+        " alone does not change."
+    )
+    yield (
         f"Time at risk is scaled by weekly clinical hours over {FULL_WEEK}. They are known for"
-        f" {known}% of the training rows, and anyone else counts as full time.",
-    ]
+        f" {known:.0%} of the training rows, and anyone else counts as full time."
+    )
+    if known and shape.high < LOW_SHAPE:
+        yield (
+            "A shape this low suggests that complaints here do not rise in step with the recorded"
+            " hours, as the paper's model assumes. It then overstates the effect of earlier"
+            " complaints. Check the hours, or try the fair recipe, which does not use them."
+        )

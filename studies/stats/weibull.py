@@ -4,6 +4,7 @@ The cumulative hazard is exp(intercept + dummies . coefficients) * t ** shape. T
 of exposure: years on the clock, times the subject's workload.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,10 @@ DAYS_IN_A_YEAR = 365.25
 
 
 class NoBaseline(FitError):
-    reason = "The events fall on too few different days to estimate how risk changes with time."
+    reason = (
+        "The fit did not converge on a Weibull baseline. The events fall on too few different days,"
+        " or thin out too steeply with time at work. Check the dates and the clinical hours."
+    )
 
 
 @dataclass(frozen=True)
@@ -50,22 +54,29 @@ def fit_weibull(
         if not columns or size + 1 in error.columns:
             raise NoBaseline from error
         raise type(error)(*columns) from error
+    # Back from the log rate, which is the intercept plus the log of the shape.
+    log_rate, shape = estimate[size:].tolist()
     bread = np.linalg.inv(peak.information)
     covariance = sandwich(bread, *model.scores(estimate))
-    intercept, shape = estimate[size:].tolist()
+    to_intercept = np.array([1, -1 / shape])
     return WeibullFit(
         estimate[:size],
         covariance[:size, :size],
         bread[:size, :size],
         peak.value,
-        intercept,
-        shape,
-        *np.sqrt(np.diag(covariance)[size:]).tolist(),
+        intercept=log_rate - math.log(shape),
+        shape=shape,
+        intercept_error=math.sqrt(to_intercept @ covariance[size:, size:] @ to_intercept),
+        shape_error=math.sqrt(covariance[-1, -1]),
     )
 
 
 class _WeibullLikelihood:
-    """Of the coefficients, the intercept and the shape, in which it is concave."""
+    """Of the coefficients, the log of the hazard at t = 1, and the shape.
+
+    In these it is concave. With the intercept in the second's place, late entry bends it the
+    wrong way, and Newton's steps lead downhill.
+    """
 
     def __init__(
         self,
@@ -112,16 +123,14 @@ class _WeibullLikelihood:
     def __call__(self, estimate: Floats) -> Likelihood:
         shape, log_risk = estimate[-1], self.design @ estimate[:-1] + self.offset
         expected, slope, curve = np.exp(log_risk) * self._exposures(shape)
-        events, log_times = self.observed.sum(), self.log_event_times.sum()
-        value = self.observed @ log_risk + events * np.log(shape) + (shape - 1) * log_times
-        gradient = np.append(
-            self.design.T @ (self.observed - expected), events / shape + log_times - slope.sum()
-        )
+        log_times = self.log_event_times.sum()
+        value = self.observed @ log_risk + (shape - 1) * log_times if shape > 0 else -np.inf
+        gradient = np.append(self.design.T @ (self.observed - expected), log_times - slope.sum())
         cross = self.design.T @ slope
         information = np.block(
             [
                 [(self.design.T * expected) @ self.design, cross[:, None]],
-                [cross, events / shape**2 + curve.sum()],
+                [cross, curve.sum()],
             ]
         )
         return Likelihood(float(value - expected.sum()), gradient, information)
@@ -131,14 +140,14 @@ class _WeibullLikelihood:
         spells, shape, patterns = self.spells, estimate[-1], len(self.design)
         log_workload = self.log_workload[self.cell]
         log_risk = (self.design @ estimate[:-1] + self.offset)[self.pattern]
-        risk = np.exp(log_risk + shape * log_workload)
+        risk = np.exp(log_risk + shape * log_workload) / shape
         power = self.years**shape
         expected, slope = (
             risk * (by_day[spells.stop] - by_day[spells.start])
             for by_day in (power, power * self.log_years)
         )
-        for_shape = -slope - log_workload * expected
-        for_shape[spells.event] += 1 / shape + self.log_event_times
+        for_shape = -slope - (log_workload - 1 / shape) * expected
+        for_shape[spells.event] += self.log_event_times
         mixtures = table(
             (spells.cluster.max() + 1, patterns + 1),
             (spells.cluster, self.pattern, spells.event - expected),
@@ -149,11 +158,12 @@ class _WeibullLikelihood:
         return mixtures, stack
 
     def _exposures(self, shape: float) -> Floats:
-        """Each pattern's sum of stop ** shape - start ** shape, and two derivatives by shape."""
+        """Each pattern's integral of t ** (shape - 1), and its first two derivatives by shape."""
         power = self.years**shape
         plain, once, twice = (self.edges @ (power * self.log_years**n) for n in range(3))
-        log = self.log_workload
-        by_cell = np.exp(shape * log) * np.array(
-            [plain, once + log * plain, twice + 2 * log * once + log**2 * plain]
+        scale = np.exp(shape * self.log_workload) / shape
+        slope = self.log_workload - 1 / shape  # of the log of `scale`
+        by_cell = scale * np.array(
+            [plain, once + slope * plain, twice + 2 * slope * once + (slope**2 + shape**-2) * plain]
         )
         return np.array([np.bincount(self.cell_pattern, x, len(self.design)) for x in by_cell])

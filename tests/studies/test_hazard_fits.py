@@ -240,6 +240,21 @@ def test_a_rare_and_very_strong_level_converges(fit):
     assert abs(found.coefficients[0] - np.log(1000)) < 1.96 * found.errors[0]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_weibull_converges_with_late_entry_and_hours_that_mean_little(seed):
+    rng, everyone = np.random.default_rng(seed), np.arange(2000)
+    load, group = rng.choice([0.25, 0.5, 1, 1.5], 2000), everyone % 2
+    wait = np.ceil(rng.exponential(3000 / load**0.2 / np.exp(group))).astype(int)
+    spells = Spells(everyone, 0 * everyone + 1500, 1500 + wait.clip(max=500), wait <= 500)
+
+    fit = fit_weibull(spells, *collapsed(group[:, None]), workload=load)
+
+    assert abs(fit.coefficients[0] - 1) < 3 * fit.errors[0]
+    assert abs(fit.shape - 0.2) < 3 * fit.shape_error
+    with pytest.raises(NoBaseline, match="clinical hours"):
+        fit_weibull(spells, *collapsed(group[:, None]), workload=1 / load)
+
+
 def test_events_on_the_last_day_alone_give_no_weibull_shape():
     everyone = np.arange(40)
     spells = Spells(everyone, 0 * everyone, 0 * everyone + 300, everyone % 3 == 0)
