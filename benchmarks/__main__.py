@@ -1,13 +1,14 @@
 """`python -m benchmarks` prints the tables in benchmarks/README.md."""
 
 import argparse
+import sys
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import admin, interventions, latency, pages, preview, rescore
-from benchmarks.agency import ADMINISTRATOR, AUDITOR, PASSWORD, USER, scratch_agency
+from benchmarks import admin, fits, interventions, latency, pages, preview, rescore
+from benchmarks.agency import ADMINISTRATOR, AUDITOR, PASSWORD, USER, scratch_agency, timed
 from benchmarks.client import Client
 
 SMALL = 7_000
@@ -17,7 +18,8 @@ STAFF = {
     AUDITOR: ["auditor"],
     ADMINISTRATOR: ["administrator"],
 }
-PARTS = ["rescore", "commands", "latency", "pages", "reports", "preview"]
+SERVED_PARTS = ["latency", "pages", "reports", "preview"]
+PARTS = ["rescore", "commands", "studies", *SERVED_PARTS]
 
 
 def table(title, header, rows):
@@ -99,6 +101,16 @@ def report_preview(agency, client):
     table("Impact preview", ["", "ms", "Ratio"], rows)
 
 
+def report_studies(agency, rscript):
+    cohort, rows = fits.measure(agency, rscript)
+    table(f"Hazard models, on {cohort}", fits.HEADER, rows)
+    # In a process of its own, as statsmodels would add to the peak memory of every later child.
+    command = [sys.executable, "-m", "benchmarks.bootstraps"]
+    lines = timed(command, agency.env | fits.ONE_THREAD, keep_lines=None).output.splitlines()
+    header, *rows = (line.split("\t") for line in lines)
+    table("1,000 optimism bootstraps", header, rows)
+
+
 def report_requests(stack, agencies, sizes, parts):
     addresses = [stack.enter_context(agency.serving()) for agency in agencies]
     clients, auditors = (
@@ -131,6 +143,7 @@ def main():
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--postgresql", default="", metavar="URL", help="may create databases")
     parser.add_argument("--redis", default="", metavar="URL", help="one that nothing else uses")
+    parser.add_argument("--rscript", default="Rscript", metavar="PATH", help="an R with survival")
     options = parser.parse_args()
     sizes = [SMALL, options.practitioners]
 
@@ -150,7 +163,10 @@ def main():
         loads = [load(agency, folder) for agency, folder in zip(agencies, folders, strict=True)]
         if "commands" in options.only:
             report_commands(agencies, loads, sizes)
-        report_requests(stack, agencies, sizes, options.only)
+        if "studies" in options.only:
+            report_studies(agencies[1], options.rscript)
+        if {*options.only} & {*SERVED_PARTS}:
+            report_requests(stack, agencies, sizes, options.only)
 
 
 if __name__ == "__main__":
