@@ -21,6 +21,8 @@ INK, MUTED, LINE, PALE = "#16202e", "#525e70", "#d9dee6", "#7fb2e5"
 COLOURS = ["#1a559e", "#e39b1b", "#12283f", "#7fb2e5", "#a11d1d", "#5fae8b", "#6b4fb3", "#9aa4b2"]
 MARKERS = "os^DvPX*"
 MOST_LABELS, LONGEST_LABEL = 12, 34
+ROOM_IN_A_LEGEND = 85  # characters
+TIGHT_LEGEND: dict[str, Any] = {"fontsize": 7.5, "columnspacing": 1, "handletextpad": 0.4}
 PIXELS_TO_AN_INCH, PRINT_DPI = 96, 220
 
 mpl.rcParams.update(
@@ -57,7 +59,14 @@ def draw(chart: Chart, file_type: str) -> bytes:
             _annotate(axes, chart)
         if len(chart.series) + len(chart.marks) > 1:
             corner: Any = "lower right" if chart.shape is Shape.ROWS else "lower left"
-            axes.legend(loc=corner, bbox_to_anchor=(0, 1.01, 1, 0), ncols=6, frameon=False)
+            crowded = sum(len(each.name) + 6 for each in chart.series) > ROOM_IN_A_LEGEND
+            axes.legend(
+                loc=corner,
+                bbox_to_anchor=(0, 1.01, 1, 0),
+                ncols=8,
+                frameon=False,
+                **(TIGHT_LEGEND if crowded else {}),
+            )
         file = io.BytesIO()
         figure.savefig(file, format=file_type, dpi=PRINT_DPI)
     return file.getvalue()

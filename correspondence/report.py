@@ -17,6 +17,7 @@ class Heading:
 class Text:
     text: str
     small: bool = False
+    strong: bool = False
 
 
 @dataclass(frozen=True)

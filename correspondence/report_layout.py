@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import pairwise
 from typing import Any, assert_never
 
 from reportlab import platypus
@@ -82,8 +83,11 @@ class Layout:
             *typesetting.letterhead(self.legible(self.agency), address),
             self.paragraph(report.title, TITLE),
             self.paragraph(report.subtitle, SUBTITLE),
-            *(flowable for block in report.blocks for flowable in self.flow(block)),
         ]
+        for block, following in pairwise([*report.blocks, parts.NewPage()]):
+            if isinstance(block, parts.Heading) and isinstance(following, charts.Chart):
+                story.append(CondPageBreak(ROOM_FOR_A_SECTION * 2.5))
+            story += self.flow(block)
         if self.spelt_out:
             story.append(self.paragraph(SPELT_OUT, SOURCE))
         return typesetting.build(
@@ -103,8 +107,9 @@ class Layout:
             case parts.Heading(text, minor):
                 yield CondPageBreak(ROOM_FOR_A_SECTION)
                 yield self.paragraph(text, MINOR if minor else HEADING)
-            case parts.Text(text, small):
-                yield from (self.paragraph(line, NOTE if small else BODY) for line in _lines(text))
+            case parts.Text(text, small, strong):
+                style = NOTE if small else STRONG if strong else BODY
+                yield from (self.paragraph(line, style) for line in _lines(text))
             case parts.Bullets(items):
                 yield from (Paragraph(self.markup(item), BULLET, "•") for item in items)
             case parts.Quote(source, text):

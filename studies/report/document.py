@@ -9,9 +9,11 @@ from studies.findings import Findings, Table
 from studies.models import Study
 from studies.report import provenance
 
+FIGURES_IN_A_ROW = 3
 LONGEST_STAND_IN = len("under 0.001")  # words that take the place of a figure
 # A column's share of the page follows its longest cell, within these many characters.
-NARROWEST, WIDEST, PADDING = 4, 34, 3
+NARROWEST, WIDEST, PADDING = 4, 40, 3
+PAGE, LEAST_FOR_LABELS = 92, 16
 
 
 def report_of(study: Study, findings: Findings) -> parts.Report:
@@ -31,15 +33,16 @@ def period(findings: Findings) -> str:
 
 def _blocks(study: Study, findings: Findings) -> Iterator[parts.Block]:
     yield parts.Heading("Verdict")
-    yield from map(parts.Text, findings.verdict)
+    yield from (parts.Text(text, strong=not place) for place, text in enumerate(findings.verdict))
     if study.draft_id:
         yield parts.Text(
             f"The card was saved as draft {study.draft_id}. A draft changes no score until it is"
             " approved and started."
         )
     figures = [(each.label, str(each), each.detail) for each in findings.figures]
-    if figures:
-        yield parts.Figures(figures)
+    for first in range(0, len(figures), FIGURES_IN_A_ROW):
+        yield parts.Figures(figures[first : first + FIGURES_IN_A_ROW])
+    yield parts.NewPage()  # so that the first can be handed round alone
     for section in findings.sections:
         yield parts.Heading(section.title)
         yield from map(parts.Text, section.text)
@@ -53,9 +56,24 @@ def _blocks(study: Study, findings: Findings) -> Iterator[parts.Block]:
 
 def _table(table: Table) -> Iterator[parts.Block]:
     yield table.chart or parts.Heading(table.title, minor=True)  # a chart has the title
-    yield grid(table)
+    yield from _across_the_page(grid(table))
     if table.note:
         yield parts.Text(table.note, small=True)
+
+
+def _across_the_page(table: parts.Table) -> Iterator[parts.Table]:
+    """Columns that would not fit go into another table, under the same labels."""
+    label = table.columns[0]
+    room = PAGE - min(label.share, LEAST_FOR_LABELS)
+    groups: list[dict[int, parts.Column]] = [{}]
+    for place, column in enumerate(table.columns[1:], 1):
+        if sum(each.share for each in [*groups[-1].values(), column]) > room:
+            groups.append({})
+        groups[-1][place] = column
+    for group in groups:
+        left = PAGE - sum(each.share for each in group.values())
+        columns = [label._replace(share=min(label.share, left)), *group.values()]
+        yield parts.Table(columns, [[row[n] for n in (0, *group)] for row in table.rows])
 
 
 def grid(table: Table) -> parts.Table:
@@ -75,4 +93,5 @@ def _are_figures(cells: list[str]) -> bool:
 def _share(heading: str, cells: list[str]) -> int:
     """An interval may go on the line below its figure."""
     pieces = [piece for cell in cells for piece in re.split(r" (?=\()", cell)]
-    return min(max(NARROWEST, *map(len, [*heading.split(), *pieces])), WIDEST) + PADDING
+    in_bold = [len(word) + 1 for word in heading.split()]
+    return min(max([NARROWEST, *in_bold, *map(len, pieces)]), WIDEST) + PADDING

@@ -14,7 +14,7 @@ from core.permissions import OPERATOR
 from governance import drafts
 from governance.models import Proposal
 from interventions.models import Flag
-from studies.findings import Seen
+from studies.findings import Section, Seen, Table
 from studies.models import LocalRisks, Study
 from studies.plan import Plan
 from studies.recipes import RECIPES
@@ -131,6 +131,17 @@ def test_page_pdf_and_terminal_tell_it_in_one_order_with_text_as_text(ada, forew
         assert (places, MARKUP in text) == (sorted(places), True)
     assert sum(len(page.images) for page in pages) == 1
     assert [ada.get(f"{address}charts/{n}.svg").status_code for n in range(3)] == [404, 200, 404]
+
+
+@pytest.mark.slow
+def test_a_very_wide_table_and_a_very_tall_chart_reach_the_pdf_whole(ada):
+    cells = [f"{n}.5% (1{n}.25 to 2{n}.75)" for n in range(9)]
+    wide = Table.of("Wide", ["Group", *"abcdefghi"], [["Everyone", *cells]])
+    tall = Table.of("Tall", ["Level", "Ratio"], [[f"L{n}", n] for n in range(60)])
+    section = Section(title="Large", tables=(wide, tall.charted("ROWS", "Ratio", ["Ratio"])))
+    pdf = ada.get(f"{finished(findings(sections=(section,))).get_absolute_url()}pdf/").content
+    text = " ".join(" ".join(p.extract_text() for p in PdfReader(io.BytesIO(pdf)).pages).split())
+    assert [cell for cell in cells if cell not in text] == []
 
 
 def test_json_is_all_that_a_command_prints_and_the_trail_has_the_study(forewarn):
