@@ -17,6 +17,7 @@ from studies.cohorts.cohort import Cohort, count_people
 from studies.cohorts.records import Register
 from studies.cohorts.splitting import Split
 from studies.design import Design, Term
+from studies.evaluation.wording import p_text
 from studies.findings import Cell, Plot, Section, Table
 from studies.levels import Grouping
 from studies.stats.hazards import HazardFit
@@ -145,10 +146,6 @@ def hazard_ratios(model: Design, fit: HazardFit, factors: Sequence[Factor], pape
             series=(series,),
         ),
     )
-
-
-def p_text(p: float) -> str:
-    return "under 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _ratios(estimate: Estimate) -> tuple[float, float, float]:

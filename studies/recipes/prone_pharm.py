@@ -13,13 +13,13 @@ from studies.cohorts.records import Register
 from studies.cohorts.splitting import split
 from studies.design import design
 from studies.evaluation.sample import Sample
+from studies.evaluation.wording import p_text
 from studies.findings import Findings, Table
 from studies.plan import Plan
 from studies.recipes import bounded
 from studies.recipes.common import cutoff_flagging, drafted
 from studies.recipes.factors import ladder, level
 from studies.recipes.hazard_model import HazardModel
-from studies.recipes.hazard_tables import p_text
 from studies.stats.cox import fit_cox
 from studies.stats.hazards import HazardFit
 from studies.stats.spells import Spells

@@ -24,7 +24,7 @@ def fit_cox(
         raise TooFewEvents
     model = _PartialLikelihood(spells, pattern, dummies, offset)
     coefficients, peak = maximise(model, np.zeros(dummies.shape[1]))
-    bread = np.linalg.inv(peak.information)
+    bread = np.linalg.inv(peak.information).astype(np.float64)
     return HazardFit(coefficients, sandwich(bread, *model.scores(coefficients)), bread, peak.value)
 
 

@@ -38,13 +38,14 @@ class Spells:
     def on_event_days(self) -> tuple[Integers, Integers, int]:
         """Counting only days with an event: each row is at risk on days `first` to `end - 1`."""
         happens = np.bincount(self.stop[self.event], minlength=self.stop.max(initial=0) + 1) > 0
-        passed = np.cumsum(happens)
+        passed = np.cumsum(happens, dtype=np.int64)
         return passed[self.start], passed[self.stop], int(passed[-1])
 
 
 def numbered(values: NDArray[np.number]) -> Integers:
     """Each value's place among the distinct ones, in order."""
-    return np.unique(values, return_inverse=True)[1]
+    places: Integers = np.unique(values, return_inverse=True)[1]
+    return places
 
 
 def table(

@@ -56,7 +56,7 @@ def fit_weibull(
         raise type(error)(*columns) from error
     # Back from the log rate, which is the intercept plus the log of the shape.
     log_rate, shape = estimate[size:].tolist()
-    bread = np.linalg.inv(peak.information)
+    bread = np.linalg.inv(peak.information).astype(np.float64)
     covariance = sandwich(bread, *model.scores(estimate))
     to_intercept = np.array([1, -1 / shape])
     return WeibullFit(
