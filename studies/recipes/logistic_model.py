@@ -17,6 +17,7 @@ from scoring.engine.calendar import Integers
 from scoring.engine.card import ABSENT
 from studies.cohorts.cohort import Cohort, Floats, count_people
 from studies.design import Design
+from studies.evaluation.wording import p_text
 from studies.findings import Cell, Plot, Section, Table
 from studies.levels import Grouping
 from studies.plan import Plan
@@ -96,10 +97,6 @@ def bootstrapped(
 
 def ranged(figure: Estimate | Corrected, digits: int = 3) -> str:
     return f"{figure.value:.{digits}f} ({figure.low:.{digits}f} to {figure.high:.{digits}f})"
-
-
-def p_value(p: float) -> str:
-    return "under 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def characteristics(design: Design, outcome: str) -> Table:
@@ -197,7 +194,7 @@ def _expected(rows: Cohort, scores: Integers) -> Table:
     if test := hosmer_lemeshow(risk, rows.event):
         note += (
             f" Hosmer-Lemeshow χ² is {test.chi_squared:.1f} on {test.degrees} degrees of freedom,"
-            f" and p is {p_value(test.p)}. A small p shows some misfit, which many rows will find"
+            f" and p is {p_text(test.p)}. A small p shows some misfit, which many rows will find"
             " even when it is slight."
         )
     columns = ["Score", "Rows", "Observed", "Expected"]

@@ -15,11 +15,12 @@ from studies.cohorts.records import Records
 from studies.cohorts.splitting import Split, split
 from studies.design import FEWEST_EVENTS, Design, design, require_events
 from studies.evaluation.appraisal import Appraisal
+from studies.evaluation.wording import p_text
 from studies.findings import Findings, Section
 from studies.plan import Plan
 from studies.recipes import RECIPES, common, pca_tables
 from studies.recipes import pca_candidates as candidates
-from studies.recipes.logistic_model import Model, bootstrapped, characteristics, p_value, ranged
+from studies.recipes.logistic_model import Model, bootstrapped, characteristics, ranged
 from studies.recipes.pca_candidates import CANDIDATES, MOST_MISSING, PAPER
 from studies.recipes.pca_tables import CHARLSON, SHARE_FLAGGED
 from studies.stats.selection import DROP_ABOVE, select
@@ -55,7 +56,7 @@ class Derivation:
         full = full.keeping(missing.keys() - dropped.keys())
         names, columns = list(full.columns), list(full.columns.values())
         for place, p in select(full.dummies, filled.pattern_of, filled.event, columns).items():
-            dropped[names[place]] = f"Dropped in selection, at p = {p_value(p)}"
+            dropped[names[place]] = f"Dropped in selection, at p = {p_text(p)}"
         model = Model.of(full.keeping(missing.keys() - dropped.keys()))
         coefficients = model.fit.coefficients
         factors = model.design.pointed(coefficients, model.design.smallest_as_one(coefficients))

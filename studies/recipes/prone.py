@@ -14,6 +14,7 @@ from studies.cohorts.complaints import ISSUE
 from studies.cohorts.records import Records
 from studies.cohorts.splitting import split
 from studies.design import design
+from studies.evaluation.wording import p_text
 from studies.findings import Findings, Section, Table
 from studies.plan import Plan
 from studies.recipes import RECIPES, common
@@ -24,7 +25,6 @@ from studies.recipes.logistic_model import (
     characteristics,
     odds_ratios,
     optimism_table,
-    p_value,
     points_section,
     ranged,
 )
@@ -138,7 +138,7 @@ def _comparisons(models: Mapping[str, Model], rows: Cohort) -> Table:
     cells = []
     for (name, one), (other_name, other) in combinations(models.items(), 2):
         gain = c_difference(one.log_odds, other.log_odds, rows.event, rows.subject)
-        cells.append([f"{name} against {other_name}", ranged(gain), p_value(gain.p)])
+        cells.append([f"{name} against {other_name}", ranged(gain), p_text(gain.p)])
     note = "On the training rows and uncorrected, as in the paper, which favours the larger model."
     return Table.of("Tests between the models", ["Models", "Difference in c", "p"], cells, note)
 

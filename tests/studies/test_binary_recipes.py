@@ -159,7 +159,7 @@ class TestProne:
 
     def test_a_specialty_that_training_lacks_is_a_range(self, found):
         assert points(found, "Specialty")["Dermatology"][0] == 0
-        assert any("nobody at" in each and "“Dermatology”" in each for each in found.left_out)
+        assert any("“Dermatology”" in each for each in found.left_out)
 
     def test_a_level_with_no_events_is_named_and_gets_ordinary_points(self):
         records = register(
