@@ -15,7 +15,7 @@ from scoring.engine.calendar import Integers, Mask
 from scoring.engine.card import Card, Factor, Kind
 from scoring.engine.columns import Column, Facts
 from scoring.engine.conditions import NO, Between, When, ask, implies
-from scoring.engine.points import score
+from scoring.engine.points import Scores, score
 from scoring.engine.practitioners import MAY_BE_BLANK
 
 Floats = NDArray[np.float64]
@@ -32,6 +32,9 @@ class Rows(StrEnum):
     def suiting(cls, card: Card) -> "Rows":
         if card.subject is Kind.EPISODE:
             return cls.EPISODES
+        for rows in (cls.COMPLAINTS, cls.PERIODS):
+            if card.outcome == rows.outcome:
+                return rows
         after_one = implies(card.applies_when, {"complaints": Between(at_least=1)})
         return cls.COMPLAINTS if after_one else cls.PERIODS
 
@@ -104,6 +107,8 @@ class Cohort:
     # NaN where unknown: `clinical_hours` for periods, and `pccl` for stays.
     extras: Mapping[str, Floats] = field(default_factory=dict)
     left_out: Mapping[str, int] = field(default_factory=dict)  # people, by the reason
+    # Shared with every part of the cohort, as the patterns are.
+    _scored: dict[str, Scores] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
         return len(self.subject)
@@ -131,11 +136,16 @@ class Cohort:
     def with_facts(self, facts: Facts) -> Self:
         """The same rows with other facts, such as imputed ones."""
         patterns, pattern_of = facts.patterns()
-        return replace(self, patterns=patterns, pattern_of=pattern_of)
+        return replace(self, patterns=patterns, pattern_of=pattern_of, _scored={})
+
+    def pattern_scores(self, card: Card) -> Scores:
+        if (document := card.model_dump_json()) not in self._scored:
+            self._scored[document] = score(card, self.patterns)
+        return self._scored[document]
 
     def scores(self, card: Card) -> Integers:
         """The low end, which sets the tier."""
-        return score(card, self.patterns).low[self.pattern_of]
+        return self.pattern_scores(card).low[self.pattern_of]
 
     def may_meet(self, when: When) -> Mask:
         met: Mask = (ask(when, self.patterns, {}) != NO)[self.pattern_of]

@@ -2,12 +2,14 @@
 
 import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
 
 from scoring.engine.calendar import Days, Integers, add_months
+from scoring.engine.columns import Column, Facts
 from scoring.engine.conditions import NO, Between, ask
 from studies.cohorts.cohort import Cohort, Scope
 from studies.cohorts.records import Register
@@ -16,7 +18,7 @@ LONGEST_LIFE = 150
 
 
 def period_rows(register: Register, scope: Scope, origin: date, first: date, last: date) -> Cohort:
-    """A number, such as an age, is that of the row's first day. Its level holds throughout."""
+    """Only what the scope asks can be asked of these rows: an age, for one, is just its band."""
     zero = np.datetime64(origin)
     joined, left = register.timeline.registration
     entry = np.fmax(joined, zero)
@@ -54,7 +56,7 @@ def period_rows(register: Register, scope: Scope, origin: date, first: date, las
         start,
         day[opens + 1],
         event,
-        *register.timeline.at(subject, zero + start).facts(scope.facts).patterns(),
+        *_banded(register.timeline.at(subject, zero + start).facts(scope.facts), scope).patterns(),
         extras={"clinical_hours": register.clinical_hours[subject]},
     ).within(scope)
 
@@ -66,9 +68,26 @@ def _changes(register: Register, scope: Scope, who: Integers) -> Iterator[tuple[
         yield named, add_months(received, 12 * years)
     timeline = register.timeline
     for name, since in {"age": timeline.born, "years_registered": timeline.registration[0]}.items():
-        tests = [test for when in scope.conditions if isinstance(test := when.get(name), Between)]
-        limits = {math.ceil(end) for test in tests for end in (test.at_least, test.below) if end}
+        limits = _limits(scope, name)
         # Many people share a date, and calendar arithmetic is slow.
         dates, date_of = np.unique(since[who], return_inverse=True) if limits else (since, who)
-        for years in sorted(limit for limit in limits if limit <= LONGEST_LIFE):
+        for years in limits:
             yield who, add_months(dates, 12 * years)[date_of]
+
+
+def _limits(scope: Scope, name: str) -> list[int]:
+    """The whole years at which an answer about this fact changes."""
+    tests = [test for when in scope.conditions if isinstance(test := when.get(name), Between)]
+    ends = {math.ceil(end) for test in tests for end in (test.at_least, test.below) if end}
+    return sorted(end for end in ends if end <= LONGEST_LIFE)
+
+
+def _banded(facts: Facts, scope: Scope) -> Facts:
+    """Years go down to the last limit passed, which is true all period and makes few patterns."""
+
+    def banded(name: str) -> Column:
+        limits = _limits(scope, name)
+        return facts.columns[name].map(lambda years: [0, *limits][bisect_right(limits, years)])
+
+    names = facts.columns.keys() & {"age", "years_registered"}
+    return Facts({**facts.columns, **{name: banded(name) for name in names}})

@@ -44,7 +44,7 @@ def _register() -> Register:
 
 def _extend(table: dict[str, list[object]], more: Columns, kept: list[bool]) -> None:
     for name, values in more.items():
-        table.setdefault(name, []).extend(compress(values, kept))
+        table.setdefault(name, []).extend(values if all(kept) else compress(values, kept))
 
 
 def _withheld() -> tuple[set[int], set[int]]:

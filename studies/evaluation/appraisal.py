@@ -12,7 +12,6 @@ from governance.impact.disclosure import SMALLEST_GROUP
 from reports.report import PERCENT, Figure
 from scoring.engine.calendar import Mask
 from scoring.engine.card import Card, RiskBand
-from scoring.engine.points import score
 from studies.cohorts.cohort import Cohort, Rows, count_people
 from studies.design import require_events
 from studies.evaluation import bands, cutoffs, groups, wording
@@ -97,7 +96,7 @@ class Appraisal:
     @cached_property
     def ranged(self) -> Mask:
         """The rows whose score is a range."""
-        scores = score(self.card, self.cohort.patterns)
+        scores = self.cohort.pattern_scores(self.card)
         ranged: Mask = (scores.low < scores.high)[self.cohort.pattern_of]
         return ranged
 

@@ -11,7 +11,6 @@ from reports.report import Column, share
 from scoring.engine import tiers
 from scoring.engine.calendar import Mask
 from scoring.engine.card import Card
-from scoring.engine.points import score
 from studies.evaluation.bands import Band
 from studies.evaluation.sample import Sample
 from studies.evaluation.wording import per_cent, share_text
@@ -35,7 +34,7 @@ def accuracy_cells(found: Accuracy) -> list[Cell]:
 
 def tier_rules(card: Card, sample: Sample) -> dict[str, Mask]:
     """For each tier, the patterns that the engine would put in it or higher."""
-    ranks = score(card, sample.cohort.patterns).tier
+    ranks = sample.cohort.pattern_scores(card).tier
     used = sorted({tiers.rank(threshold.tier) for threshold in card.thresholds})
     return {
         tiers.TIERS[tiers.BY_RANK[rank]] + (" or higher" if rank < used[-1] else ""): ranks >= rank

@@ -108,8 +108,8 @@ def _overview(trait: str, groups: Sequence[Group], stated: Sequence[RiskBand]) -
     ]
     columns = [trait.title(), "People", "c", wording.INTERVAL, "Risk here", "The card's risk"]
     note = (
-        f"Groups of under {SMALLEST_GROUP} people are pooled with the next smallest. c is blank where under"
-        f" {SMALLEST_GROUP} had the outcome."
+        f"Groups of under {SMALLEST_GROUP} people are pooled with the next smallest. c is blank"
+        f" where under {SMALLEST_GROUP} had the outcome."
     )
     return Table.of(f"Ranking and risk by {trait}", columns, rows, note)
 

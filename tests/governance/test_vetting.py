@@ -163,7 +163,7 @@ def windows(*years):
         (factors(41, [ANYONE]), "41 factors"),
         (factors(1, [ANYONE] * 61), "F0: 61 levels"),
         (factors(7, [ANYONE] * 43), "301 levels in all"),
-        (factors(1, [level(**windows(1, 2, 3))]), "F0, level 1: 3 facts"),
+        (factors(1, [level(**windows(1, 2, 3, 4))]), "F0, level 1: 4 facts"),
         (factors(1, [level(**windows(n)) for n in range(1, 6)]), "F0: 5 facts"),
         ({"applies_when": windows(1, 2, 3, 4, 5)}, "applies_when: 5 facts"),
         (factors(21, [level(diagnoses={"includes": ["C00-C99"]})]), "2,100 codes"),

@@ -35,11 +35,13 @@ def rows(card, *people, plan=DECADE, **options):
 
 
 def test_a_card_gets_the_rows_that_suit_it():
-    after_one = own_card(applies_when={"complaints": {"at_least": 2}})
+    repeaters = own_card(applies_when={"complaints": {"at_least": 2}})
+    cards = [PRONE, repeaters.but(outcome=None), own_card(outcome=PRONE.outcome)]
+    cards += [HP, repeaters, own_card(outcome=None), PCA]
 
-    assert [Rows.suiting(card) for card in [PRONE, after_one, HP, own_card(), PCA]] == [
-        *[Rows.COMPLAINTS] * 2,
-        *[Rows.PERIODS] * 2,
+    assert [Rows.suiting(card) for card in cards] == [
+        *[Rows.COMPLAINTS] * 3,
+        *[Rows.PERIODS] * 3,
         Rows.EPISODES,
     ]
 
