@@ -11,7 +11,7 @@ from complaints import filters as cases
 from interventions import filters as work
 from interventions.vocabulary import COURSES, State
 from reports.dashboards import REPORTS
-from tests.end_to_end.installation import FOREWARN, Installation
+from tests.end_to_end.installation import FOREWARN, Installation, wait_for
 
 LOGINS = ["officer", "supervisor", "supervisor2", "coordinator", "administrator", "auditor"]
 LOGINS += ["administrator2"]
@@ -35,7 +35,7 @@ LISTS = {
         "/queues/letter/?show=held": FLAG,
         "/queues/letter/?show=deferred": FLAG,
     },
-    "administrator2": {"/scorecards/": r"/drafts/\d+/"},
+    "administrator2": {"/scorecards/": r"/drafts/\d+/", "/studies/": r"/studies/\d+/"},
     "coordinator": {"/interventions/mine/": COURSE, "/interventions/overdue/": COURSE},
     "auditor": SHARED_LISTS,  # last, as the one who may read all of the API
 }
@@ -102,6 +102,9 @@ def test_the_demo_survives_an_interruption_and_holds_months_of_work_that_verifie
         for report in REPORTS:
             tables = demo.api(f"reports/{report}/")["tables"]
             assert [name for name, table in tables.items() if not table["rows"]] == [], report
+
+        wait_for(lambda: all(row["finished_at"] for row in demo.api("studies/")), "the studies")
+        assert [row["problem"] for row in demo.api("studies/")] == [""] * 3
 
         demo.run("verify", FOREWARN_HOME=str(demo.home / "demo"))
         assert not (demo.home / "forewarn.sqlite3").exists(), "The demo used the agency's own home."
