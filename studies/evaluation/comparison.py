@@ -17,6 +17,9 @@ from studies.evaluation.sample import discrimination
 from studies.findings import Cell, Section, Table
 from studies.stats.roc import Estimate
 
+# With two, one study of pure noise in 40 would pass. With three, it is one in 700.
+ERRORS_OVER_CHANCE = 3
+
 
 class Paired(NamedTuple):
     rows: int
@@ -52,7 +55,8 @@ class Comparison:
     def recommended(self) -> bool:
         """It must beat chance too, or on noise it could win against a card that was unlucky."""
         paired = self.with_leading
-        return paired is not None and paired.gain.low > 0 and self.found.c.low > 0.5
+        beats_chance = self.found.c.value - ERRORS_OVER_CHANCE * self.found.c.error > 0.5
+        return paired is not None and paired.gain.low > 0 and beats_chance
 
     @property
     def verdict(self) -> str:
@@ -98,7 +102,7 @@ class Comparison:
         )
         rule = (
             "A new card is recommended only if the whole interval of its gain over the leading"
-            " card is above 0, and that of its own c is above 0.5."
+            " card is above 0, and its own c is over three standard errors above 0.5."
         )
         return Section(title="Beside other cards", text=(rule,), tables=(table,))
 
