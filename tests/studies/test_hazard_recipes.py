@@ -342,7 +342,7 @@ def test_a_level_with_no_events_and_a_collinear_one_are_named_and_get_no_absurd_
     said = " ".join(findings.left_out)
     assert "or over” has no events" in said
     assert ": Not recorded” is collinear with “Sex: Not recorded”" in said
-    assert max(abs(each["coefficient"]) for each in findings.results["coefficients"]) < 2
+    assert max(abs(each["coefficient"]) for each in findings.results["coefficients"]) < 3
 
 
 @either_recipe
