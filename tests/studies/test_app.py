@@ -60,6 +60,7 @@ def test_the_form_starts_one_study_however_often_it_is_sent(ada):
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.slow
 def test_each_form_explains_its_fields_and_starts_at_the_defaults(ada, recipe):
     form = ada.get(f"/studies/derive/{recipe}/").context["form"]
     assert all(field.help_text for field in form)
@@ -121,6 +122,7 @@ def test_the_api_starts_a_study_and_gives_its_findings_and_draft(api):
     assert client.get(f"/api/v1/studies/{again['id']}/pdf/").status_code == 404
 
 
+@pytest.mark.slow
 def test_page_pdf_and_terminal_tell_it_in_one_order_with_text_as_text(ada, forewarn):
     with finding(findings(label=MARKUP)):
         ran = forewarn("validate", "prone")
@@ -173,6 +175,7 @@ def test_a_command_that_stops_leaves_nothing_for_a_worker(forewarn, stop):
         "derive prone-hp --bounded-only --to 2024-12-31",
     ],
 )
+@pytest.mark.slow
 def test_the_reports_command_asks_for_the_same_study(forewarn, asked):
     with finding(lambda study, _: findings(plan=study.plan, local_risks=())):
         assert forewarn(*asked.split(), "--json").ok
@@ -190,6 +193,7 @@ def test_the_reports_command_asks_for_the_same_study(forewarn, asked):
         ({"data": Seen(counts={}, digest="other")}, "The records have changed since."),
     ],
 )
+@pytest.mark.slow
 def test_a_repeat_takes_the_dates_that_were_used_and_says_how_it_compares(ada, changes, told):
     with finding(findings(**changes)):
         page = ada.post(f"{finished().get_absolute_url()}repeat/", follow=True)
@@ -241,6 +245,7 @@ def test_local_risks_are_shown_to_everyone_beside_the_published_ones(pages):
         (date(2026, 6, 30), 0, False),
     ],
 )
+@pytest.mark.slow
 def test_local_risks_give_way_only_to_better_ones(agency, end, bands, replaces):
     first = finished()
     plan = Plan(start=PLAN.start, end=end)
