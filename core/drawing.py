@@ -156,6 +156,7 @@ def _annotate(axes: Axes, chart: Chart) -> None:
             transform=axes.get_xaxis_transform(),
         )
     axes.set_ylabel(chart.y_label)
-    # From the highest value, since the usual margin grows with what lies below zero, unseen.
-    axes.set_ylim(0, max(1.05 * axes.dataLim.ymax, *(1.05 * n for n, _ in chart.levels), 1))
+    # The usual margin grows with what lies below zero, which is not shown.
+    top = 1.05 * axes.dataLim.y1 if axes.dataLim.y0 < 0 else axes.get_ylim()[1]
+    axes.set_ylim(0, max(top, 1))
     _number(axes.yaxis)
