@@ -124,7 +124,7 @@ def _plot(axes: Axes, chart: Chart, x: Any) -> None:
         values = np.array(series.values, float)
         style = _style(chart, n)
         if chart.shape is Shape.BARS:
-            places = x + 0.8 * ((n + 0.5) / count - 0.5)
+            places = np.array(x) + 0.8 * ((n + 0.5) / count - 0.5)
             if series.intervals:
                 style["color"] = PALE
                 axes.vlines(places, *np.array(series.intervals).T, color=INK, linewidth=1.4)

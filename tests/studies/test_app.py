@@ -9,6 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from audit.models import About, Event
+from core.charts import Chart, Series, Shape, picture
 from core.errors import Refused
 from core.permissions import OPERATOR
 from governance import drafts
@@ -265,3 +266,11 @@ def test_query_counts_do_not_grow_with_the_studies(ada, api):
     for _ in range(3):
         finished(repeats=finished(derived()))
     assert counts() == few == [4, 5, 8, 3, 3]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", [Shape.CURVE, Shape.BARS])
+@pytest.mark.parametrize("values", [(30, 5, -500), (None, None, None), (-1, -2, -3)])
+def test_a_chart_over_numbers_is_drawn_whatever_its_values(shape, values):
+    chart = Chart("Net benefit", shape, "Risk", "Benefit", (1, 2, 3), (Series("Card", values),))
+    assert b">Benefit<" in picture(chart, "svg")
