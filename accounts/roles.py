@@ -41,6 +41,7 @@ PERMISSIONS: dict[str, set[Can]] = {
         Can.MANAGE_USERS,
         Can.MANAGE_SETTINGS,
         Can.MANAGE_SCORECARDS,
+        Can.VIEW_STUDIES,
     },
     Role.AUDITOR: {
         Can.USE_FOREWARN,
@@ -53,5 +54,6 @@ PERMISSIONS: dict[str, set[Can]] = {
         Can.VIEW_AUDIT,
         Can.EXPORT,
         Can.EXPORT_EPISODES,
+        Can.VIEW_STUDIES,
     },
 }

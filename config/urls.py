@@ -37,6 +37,7 @@ urlpatterns = [
     path("", include("interventions.wards.urls")),
     path("", include("reports.urls")),
     path("", include("exchange.urls")),
+    path("", include("studies.urls")),
     path("", include("audit.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", api_browser, name="api-docs"),

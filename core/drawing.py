@@ -21,6 +21,8 @@ INK, MUTED, LINE, PALE = "#16202e", "#525e70", "#d9dee6", "#7fb2e5"
 COLOURS = ["#1a559e", "#e39b1b", "#12283f", "#7fb2e5", "#a11d1d", "#5fae8b", "#6b4fb3", "#9aa4b2"]
 MARKERS = "os^DvPX*"
 MOST_LABELS, LONGEST_LABEL = 12, 34
+ROOM_IN_A_LEGEND = 85  # characters
+TIGHT_LEGEND: dict[str, Any] = {"fontsize": 7.5, "columnspacing": 1, "handletextpad": 0.4}
 PIXELS_TO_AN_INCH, PRINT_DPI = 96, 220
 
 mpl.rcParams.update(
@@ -57,7 +59,14 @@ def draw(chart: Chart, file_type: str) -> bytes:
             _annotate(axes, chart)
         if len(chart.series) + len(chart.marks) > 1:
             corner: Any = "lower right" if chart.shape is Shape.ROWS else "lower left"
-            axes.legend(loc=corner, bbox_to_anchor=(0, 1.01, 1, 0), ncols=6, frameon=False)
+            crowded = sum(len(each.name) + 6 for each in chart.series) > ROOM_IN_A_LEGEND
+            axes.legend(
+                loc=corner,
+                bbox_to_anchor=(0, 1.01, 1, 0),
+                ncols=8,
+                frameon=False,
+                **(TIGHT_LEGEND if crowded else {}),
+            )
         file = io.BytesIO()
         figure.savefig(file, format=file_type, dpi=PRINT_DPI)
     return file.getvalue()
@@ -115,7 +124,11 @@ def _plot(axes: Axes, chart: Chart, x: Any) -> None:
         values = np.array(series.values, float)
         style = _style(chart, n)
         if chart.shape is Shape.BARS:
-            axes.bar(x + 0.8 * ((n + 0.5) / count - 0.5), values, 0.8 / count, **style)
+            places = np.array(x) + 0.8 * ((n + 0.5) / count - 0.5)
+            if series.intervals:
+                style["color"] = PALE
+                axes.vlines(places, *np.array(series.intervals).T, color=INK, linewidth=1.4)
+            axes.bar(places, values, 0.8 / count, **style)
         elif chart.shape is Shape.STACKED:
             axes.bar(x, values, 0.7, bottom=floor, edgecolor="white", linewidth=0.5, **style)
             floor = floor + np.nan_to_num(values)
@@ -143,5 +156,7 @@ def _annotate(axes: Axes, chart: Chart) -> None:
             transform=axes.get_xaxis_transform(),
         )
     axes.set_ylabel(chart.y_label)
-    axes.set_ylim(0, max(axes.get_ylim()[1], 1))
+    # The usual margin grows with what lies below zero, which is not shown.
+    top = 1.05 * axes.dataLim.y1 if axes.dataLim.y0 < 0 else axes.get_ylim()[1]
+    axes.set_ylim(0, max(top, 1))
     _number(axes.yaxis)

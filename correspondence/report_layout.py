@@ -1,7 +1,10 @@
 """Lays a report out with ReportLab. Reach it through `pdf.py`, which loads it on first use."""
 
+import io
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import pairwise
 from typing import Any, assert_never
 
 from reportlab import platypus
@@ -12,6 +15,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, PageBreak, Paragraph
 
+from core import charts
 from correspondence import report as parts
 from correspondence import typesetting
 from correspondence.sheet import one_line
@@ -21,6 +25,8 @@ WIDTH = A4[0] - 2 * INSET
 NAVY, RULE, TINT = HexColor("#12283f"), HexColor("#c9d0da"), HexColor("#eef2f7")
 AMBER, AMBER_TINT, RED = HexColor("#7a4a00"), HexColor("#fff3d9"), HexColor("#a11d1d")
 QUOTE_INDENT = 12
+INTERVAL = re.compile(r"\(\S+ to \S+\)")
+TALLEST_CHART = 620  # what a page holds, under a heading
 # A heading starts a new page unless this much is left, so that it never ends one.
 ROOM_FOR_A_SECTION = 110
 SPELT_OUT = (
@@ -77,8 +83,11 @@ class Layout:
             *typesetting.letterhead(self.legible(self.agency), address),
             self.paragraph(report.title, TITLE),
             self.paragraph(report.subtitle, SUBTITLE),
-            *(flowable for block in report.blocks for flowable in self.flow(block)),
         ]
+        for block, following in pairwise([*report.blocks, parts.NewPage()]):
+            if isinstance(block, parts.Heading) and isinstance(following, charts.Chart):
+                story.append(CondPageBreak(ROOM_FOR_A_SECTION * 2.5))
+            story += self.flow(block)
         if self.spelt_out:
             story.append(self.paragraph(SPELT_OUT, SOURCE))
         return typesetting.build(
@@ -93,13 +102,14 @@ class Layout:
         canvas.setFillColor(RED)
         canvas.drawString(INSET, A4[1] - MARGIN * 0.7, self.legible(self.report.stamp))
 
-    def flow(self, block: parts.Block) -> Iterator[Flowable]:
+    def flow(self, block: parts.Block) -> Iterator[Flowable]:  # noqa: C901 - a case for each
         match block:
             case parts.Heading(text, minor):
                 yield CondPageBreak(ROOM_FOR_A_SECTION)
                 yield self.paragraph(text, MINOR if minor else HEADING)
-            case parts.Text(text, small):
-                yield from (self.paragraph(line, NOTE if small else BODY) for line in _lines(text))
+            case parts.Text(text, small, strong):
+                style = NOTE if small else STRONG if strong else BODY
+                yield from (self.paragraph(line, style) for line in _lines(text))
             case parts.Bullets(items):
                 yield from (Paragraph(self.markup(item), BULLET, "•") for item in items)
             case parts.Quote(source, text):
@@ -110,13 +120,17 @@ class Layout:
                 shading = [("BACKGROUND", *ALL, AMBER_TINT), ("LINEBEFORE", *ALL, 2.5, AMBER)]
                 yield _grid([[self.paragraph(text, BODY)]], [1], shading, padding=7)
             case parts.Figures(items):
-                cells = [[self.paragraph(n, LABEL), self.paragraph(v, FIGURE)] for n, v in items]
+                cells = [list(map(self.paragraph, item, [LABEL, FIGURE, LABEL])) for item in items]
                 yield _grid([cells], [1] * len(items), [("BACKGROUND", *ALL, TINT)], padding=10)
             case parts.Facts(rows):
                 cells = [[self.paragraph(n, LABEL), self.paragraph(v, CELL)] for n, v in rows]
                 yield _grid(cells, [3, 7], [RULED])
             case parts.Table():
                 yield self.table(block)
+            case charts.Chart():
+                picture = io.BytesIO(charts.picture(block, "png"))
+                image = platypus.Image(picture, WIDTH, TALLEST_CHART, kind="bound")
+                yield platypus.KeepTogether([self.paragraph(block.title, MINOR), image])
             case parts.NewPage():
                 yield PageBreak()
             case _:
@@ -127,13 +141,20 @@ class Layout:
         strong = [0, len(rows) - 1] if table.ends_in_total else [0]
         cells = [
             [
-                self.paragraph(text, _aligned(HEAD if place in strong else CELL, column))
+                self.cell(text, HEAD if place in strong else CELL, column)
                 for text, column in zip(row, table.columns, strict=True)
             ]
             for place, row in enumerate(rows)
         ]
         shading = [("BACKGROUND", (0, place), (-1, place), TINT) for place in strong]
         return _grid(cells, [column.share for column in table.columns], [RULED, *shading], heads=1)
+
+    def cell(self, text: str, style: ParagraphStyle, column: parts.Column) -> Paragraph:
+        if not column.numeric:
+            return self.paragraph(text, style)
+        # A figure's interval goes to the next line whole, or not at all.
+        markup = INTERVAL.sub(lambda found: found[0].replace(" ", "&nbsp;"), self.markup(text))
+        return Paragraph(markup, ParagraphStyle("number", style, alignment=TA_RIGHT))
 
     def paragraph(self, text: str, style: ParagraphStyle) -> Paragraph:
         return Paragraph(self.markup(text), style)
@@ -150,10 +171,6 @@ class Layout:
 
 def _lines(text: str) -> list[str]:
     return [line for line in text.splitlines() if line.strip()]
-
-
-def _aligned(style: ParagraphStyle, column: parts.Column) -> ParagraphStyle:
-    return ParagraphStyle("number", style, alignment=TA_RIGHT) if column.numeric else style
 
 
 def _grid(

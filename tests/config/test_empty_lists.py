@@ -16,6 +16,7 @@ NOT_LISTS = {
     "drafts/import/",
     "drafts/new/",
     "imports/new/",
+    "studies/new/",
     "api/v1/facts/",
     "reports/",
     "reports/wards/",

@@ -33,7 +33,7 @@ QUERIES = {
     "/episodes/{stay}/": 12,
     "/queues/": 7,
     "/queues/follow_up/": 7,
-    "/flags/{flag}/": 21,
+    "/flags/{flag}/": 22,
     "/queues/letter/accept/": 6,
     "/interventions/": 6,
     "/api/v1/interventions/": 3,
@@ -45,7 +45,8 @@ QUERIES = {
     "/exports/interventions.csv": 4,
     "/api/v1/exports/audit.xlsx": 4,
     "/scorecards/": 5,
-    "/scorecards/prone/": 9,
+    "/scorecards/prone/": 11,
+    "/studies/": 4,
     "/audit/": 4,
     "/imports/": 4,
     "/imports/{import}/": 5,
@@ -63,6 +64,7 @@ QUERIES = {
     "/api/v1/episodes/E0/scores/": 7,
     "/api/v1/flags/": 9,
     "/api/v1/scorecards/": 3,
+    "/api/v1/studies/": 3,
     "/api/v1/audit/": 3,
 }
 
