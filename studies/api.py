@@ -2,6 +2,7 @@ from http import HTTPStatus
 from typing import Any
 
 import django_filters
+from django.db.models import Q
 from django.http import HttpResponse
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
@@ -14,18 +15,21 @@ from core.api.views import ScopedView
 from core.permissions import Can
 from correspondence import pdf
 from studies import services, views
-from studies.models import Study
+from studies.models import Study, StudyQuerySet
 from studies.options import plan_from
-from studies.selectors import version_named
+from studies.selectors import card_named
 from studies.serializers import StudyAskingSerializer, StudySerializer, StudySummarySerializer
 
 _ACCEPTED = {HTTPStatus.ACCEPTED.value: StudySerializer}
 
 
 class StudyFilter(django_filters.FilterSet):
-    card = django_filters.CharFilter("version__scorecard__slug")
+    card = django_filters.CharFilter(method="of_card")
     recipe = django_filters.CharFilter()
     draft = django_filters.NumberFilter(min_value=1, max_value=2**31, decimal_places=0)
+
+    def of_card(self, studies: StudyQuerySet, _: str, slug: str) -> StudyQuerySet:
+        return studies.filter(Q(version__scorecard__slug=slug) | Q(version=None, draft__slug=slug))
 
 
 class StudyView(ScopedView[Study]):
@@ -54,8 +58,8 @@ class StudyList(StudyView, generics.ListAPIView[Study]):
         plan = plan_from(asked, recipe)
         if recipe:
             return self.start(services.derivation(recipe, plan))
-        version = version_named(self.actor, asked["card"], asked.get("version"))
-        return self.start(services.validation(version, plan))
+        tested = card_named(self.actor, asked["card"], asked.get("version"), asked.get("draft"))
+        return self.start(services.validation(tested, plan))
 
 
 class StudyDetail(StudyView, generics.RetrieveAPIView[Study]):

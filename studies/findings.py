@@ -90,7 +90,7 @@ def _evened(cells: Sequence[Cell], column: Column) -> list[Cell]:
     # A share of under 1% has more digits, which the rest need not follow.
     least = min(most, 1) if column.unit == report.PERCENT else most
     return [
-        f"{cell:,.{max(least, decimals(cell))}f}{column.unit}" if isinstance(cell, float) else cell
+        f"{cell:z,.{max(least, decimals(cell))}f}{column.unit}" if isinstance(cell, float) else cell
         for cell in cells
     ]
 

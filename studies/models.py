@@ -5,16 +5,15 @@ from django.db import models, transaction
 from django.db.models import Q
 from django.urls import reverse
 
-from accounts.models import User
 from audit import services as audit
 from audit.models import About, Verb
 from core.jobs import Job
 from core.permissions import SYSTEM, Actor, Can
-from correspondence.notices import notify
 from governance.models import Proposal
-from scoring.engine.card import RiskBand
-from scoring.models import Version
+from scoring.engine.card import Card, RiskBand
+from scoring.models import Version, parse
 from scoring.services import digest_of
+from studies import notices
 from studies.findings import Findings
 from studies.plan import Plan
 from studies.recipes import RECIPES
@@ -39,9 +38,11 @@ class StudyQuerySet(models.QuerySet["Study"]):
 
 
 class Study(Job):
-    """A validation of `version` or, with a recipe, the derivation of a card to beat it."""
+    """Validates `version` or `draft`. With a recipe, it derives `draft` to beat `version`."""
 
-    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    version = models.ForeignKey(Version, models.PROTECT, null=True, blank=True, related_name="+")
+    draft = models.ForeignKey(Proposal, models.PROTECT, null=True, blank=True, related_name="+")
+    draft_as_tested = models.TextField(blank=True, help_text="A copy, since a draft can change.")
     recipe = models.SlugField(blank=True, db_index=False)
     settings = models.JSONField(help_text="The plan as it was asked for.")
     repeats = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
@@ -49,7 +50,6 @@ class Study(Job):
 
     # Text, because PostgreSQL's JSON would lose the order of keys.
     document = models.TextField(blank=True, help_text="The findings.")
-    draft = models.OneToOneField(Proposal, models.PROTECT, null=True, blank=True, related_name="+")
     # From the findings, so that a list need not read them.
     c_statistic = models.FloatField(null=True, blank=True)
     recommended = models.BooleanField(null=True, blank=True)
@@ -61,6 +61,11 @@ class Study(Job):
         verbose_name_plural = "studies"
         constraints = [
             models.UniqueConstraint(name="study_once_a_month", fields=["version", "month"]),
+            models.CheckConstraint(
+                name="study_has_one_card",
+                condition=Q(version__isnull=False, draft_as_tested="")
+                | Q(version=None, draft__isnull=False) & ~Q(draft_as_tested=""),
+            ),
             models.CheckConstraint(
                 name="study_ends_one_way",
                 condition=Q(finished_at=None, document="", problem="")
@@ -75,10 +80,19 @@ class Study(Job):
         return reverse("study", args=[self.pk])
 
     @property
+    def card(self) -> Card:
+        """The one validated, or the one to beat."""
+        return self.version.card if self.version else parse(self.draft_as_tested)
+
+    @property
+    def card_name(self) -> str:
+        return str(self.version or f"{self.card.name} draft {self.draft_id}")
+
+    @property
     def title(self) -> str:
         if self.recipe:
             return RECIPES[self.recipe].title
-        return f"{'Monthly check' if self.month else 'Validation'} of {self.version}"
+        return f"{'Monthly check' if self.month else 'Validation'} of {self.card_name}"
 
     @property
     def status(self) -> Status:
@@ -97,17 +111,14 @@ class Study(Job):
 
     def record(self, verb: Verb, actor: Actor, **detail: Any) -> None:
         detail = {"study": self.pk, "title": self.title, **detail}
-        audit.record(actor, verb, About.SCORECARD, self.version.card.slug, detail)
+        audit.record(actor, verb, About.SCORECARD, self.card.slug, detail)
 
     @transaction.atomic
     def finish(self, problem: str = "") -> None:
         super().finish(problem)
         found = {"digest": digest_of(self.document), "draft": self.draft_id}
         self.record(Verb.STUDY_FINISHED, SYSTEM, **({"problem": problem} if problem else found))
-        ended = "ended without a result" if problem else "has finished"
-        asker = User.objects.filter(username=self.asked_by).first()
-        if asker and asker.can(Can.VIEW_STUDIES):
-            notify(SYSTEM, [asker], f"{self} {ended}.", self.get_absolute_url())
+        notices.tell_of_end(self)
 
 
 class LocalRisks(models.Model):

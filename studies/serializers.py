@@ -23,6 +23,7 @@ def _field(option: Option) -> "serializers.Field[Any, Any, Any, Any]":
 class StudyAskingSerializer(StrictMixin):
     card = serializers.SlugField(required=False, help_text="The card to validate.")
     version = serializers.IntegerField(required=False, help_text="By default, the active one.")
+    draft = serializers.IntegerField(required=False, help_text="In place of a version.")
     recipe = ChoiceField(list(RECIPES), required=False, help_text="To derive a card instead.")
 
     def get_fields(self) -> dict[str, Any]:
@@ -31,8 +32,10 @@ class StudyAskingSerializer(StrictMixin):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("card" in attrs) == ("recipe" in attrs):
             raise serializers.ValidationError("Give a card to validate, or a recipe, and not both.")
-        if "recipe" in attrs and "version" in attrs:
-            raise serializers.ValidationError({"version": "It goes with a card, not a recipe."})
+        if "recipe" in attrs and (idle := attrs.keys() & {"version", "draft"}):
+            raise serializers.ValidationError(
+                dict.fromkeys(idle, "It goes with a card, not a recipe.")
+            )
         return attrs
 
 
@@ -40,9 +43,11 @@ class StudySummarySerializer(serializers.ModelSerializer[Study]):
     title = serializers.CharField()
     status = serializers.ChoiceField(Status.values)
     card = serializers.CharField(
-        source="version.card.slug", help_text="The card validated, or the one to beat."
+        source="card.slug", help_text="The card validated, or the one to beat."
     )
-    version = serializers.IntegerField(source="version.number")
+    version = serializers.IntegerField(
+        source="version.number", allow_null=True, help_text="Null if a draft was validated."
+    )
 
     class Meta:
         model = Study

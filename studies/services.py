@@ -4,17 +4,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 
-from accounts.models import User
 from accounts.services import actor_named
 from audit.models import Verb
 from core.errors import Refused
 from core.jobs import Runner
-from core.permissions import SYSTEM, Actor, Can, require
+from core.permissions import Actor, Can, require
 from core.progress import Progress
-from correspondence.models import Notice
-from correspondence.notices import notify
 from governance import drafts
 from governance.models import MAX_NOTE_LENGTH, Proposal
 from governance.selectors import active_version
@@ -28,13 +24,19 @@ from studies.plan import Plan
 
 # Local risks give way to ones with fewer bands only when those are this much more recent.
 RISKS_STALE_AFTER = timedelta(days=365)
-# So that a measure that hovers at its limit does not ring every other month.
-WARNED_AGAIN_AFTER = timedelta(days=183)
+_CARD_FIELDS = ["version", "draft", "draft_as_tested"]
 
 
-def validation(version: Version, plan: Plan, **values: Any) -> Study:
-    """Not yet asked for: `start` or `run_now` takes it."""
-    return Study(version=version, settings=plan.model_dump(mode="json"), **values)
+def validation(of: Version | Proposal, plan: Plan, **values: Any) -> Study:
+    """Not yet asked for: `start` or `run_now` takes it. An approved draft is its version."""
+    study = Study(settings=plan.model_dump(mode="json"), **values)
+    if isinstance(of, Version):
+        study.version = of
+    elif of.version:
+        study.version = of.version
+    else:
+        study.draft, study.draft_as_tested = of, of.document
+    return study
 
 
 def derivation(recipe: str, plan: Plan, **values: Any) -> Study:
@@ -48,7 +50,8 @@ def repetition(earlier: Study) -> Study:
     """A derived card must beat the card that leads now, which may not be the one that led then."""
     if earlier.recipe:
         return derivation(earlier.recipe, earlier.plan, repeats=earlier)
-    return validation(earlier.version, earlier.plan, repeats=earlier)
+    tested = {name: getattr(earlier, name) for name in _CARD_FIELDS}
+    return Study(settings=earlier.plan.model_dump(mode="json"), repeats=earlier, **tested)
 
 
 @transaction.atomic
@@ -56,8 +59,9 @@ def start(*, actor: Actor, study: Study) -> Study:
     """Leaves it to a worker. A second click gives the study that the first began."""
     require(actor, Can.MANAGE_SCORECARDS)
     study.asked_by = actor.username
-    Version.objects.select_for_update(no_key=True).get(pk=study.version_id)
-    same = ["asked_by", "version", "recipe", "settings", "month", "finished_at"]
+    rows, pk = (Version, study.version_id) if study.version else (Proposal, study.draft_id)
+    rows._default_manager.select_for_update(no_key=True).get(pk=pk)
+    same = [*_CARD_FIELDS, "asked_by", "recipe", "settings", "month", "finished_at"]
     if twin := Study.objects.filter(**{name: getattr(study, name) for name in same}).first():
         return twin
     RUNNER.start(study)
@@ -100,7 +104,7 @@ def _find(study: Study, progress: Progress) -> Findings:
     from studies.drift.checking import check  # these are slow to import
     from studies.validation import validate
 
-    card, plan = study.version.card, Plan(**study.settings)
+    card, plan = study.card, Plan(**study.settings)
     if study.recipe:
         return recipes.derive(study.recipe, plan, card, progress)
     return (check if study.month else validate)(card, plan, progress)
@@ -115,10 +119,8 @@ def _conclude(study: Study, findings: Findings) -> None:
     if findings.card:
         study.draft = _draft(actor, study, findings, findings.card)
     study.finish()
-    if findings.local_risks and not study.recipe:
+    if findings.local_risks and study.version and not study.recipe:
         _keep_risks(study, findings)
-    if study.drifted:
-        _warn_of_drift(study)
 
 
 def _draft(actor: Actor, study: Study, findings: Findings, card: Card) -> Proposal:
@@ -127,15 +129,6 @@ def _draft(actor: Actor, study: Study, findings: Findings, card: Card) -> Propos
     return drafts.start_draft(
         actor=actor, card=card, based_on=active_version(card.slug), note=note[:MAX_NOTE_LENGTH]
     )
-
-
-def _warn_of_drift(study: Study) -> None:
-    """Only when it is news. Each month's records are mostly those of the month before."""
-    text = f"The monthly check found that {study.version} has drifted."
-    told = Notice.objects.filter(text=text, at__gt=timezone.now() - WARNED_AGAIN_AFTER)
-    users = User.objects.exclude(pk__in=told.values("user"))
-    readers = [user for user in users if user.can(Can.MANAGE_SCORECARDS)]
-    notify(SYSTEM, readers, text, study.get_absolute_url())
 
 
 def _keep_risks(study: Study, findings: Findings) -> None:

@@ -6,6 +6,7 @@ urlpatterns = [
     path("studies/", views.studies, name="studies"),
     path("studies/new/", views.choose, name="new-study"),
     path("studies/validate/<slug:slug>/<int:number>/", views.validate, name="validate"),
+    path("drafts/<int:pk>/validate/", views.validate_draft, name="validate-draft"),
     path("studies/derive/<slug:recipe>/", views.derive, name="derive"),
     path("studies/<int:pk>/", views.study_page, name="study"),
     path("studies/<int:pk>/repeat/", views.repeat, name="repeat-study"),

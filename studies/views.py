@@ -13,6 +13,7 @@ from core.jobs import ended_meanwhile
 from core.paging import page_of
 from core.permissions import Can, actor_of, allow
 from correspondence import pdf
+from governance.models import Proposal
 from governance.selectors import versions_of
 from scoring.models import Version
 from studies import services
@@ -49,7 +50,13 @@ def choose(request: HttpRequest) -> HttpResponse:
 @allow(Can.MANAGE_SCORECARDS)
 def validate(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     version = get_object_or_404(versions_of(actor_of(request), slug), number=number)
-    return _ask(request, "", lambda plan: services.validation(version, plan), version=version)
+    return _ask(request, "", lambda plan: services.validation(version, plan), tested=version)
+
+
+@allow(Can.MANAGE_SCORECARDS)
+def validate_draft(request: HttpRequest, pk: int) -> HttpResponse:
+    draft = get_object_or_404(Proposal.objects.visible_to(actor_of(request)), pk=pk)
+    return _ask(request, "", lambda plan: services.validation(draft, plan), tested=draft)
 
 
 @allow(Can.MANAGE_SCORECARDS)
@@ -63,10 +70,8 @@ def derive(request: HttpRequest, recipe: str) -> HttpResponse:
 def _ask(
     request: HttpRequest, recipe: str, study_of: Callable[[Plan], Study], **context: Any
 ) -> HttpResponse:
-    actor, form = (
-        actor_of(request),
-        PlanForm(request.POST if request.method == "POST" else None, recipe),
-    )
+    actor = actor_of(request)
+    form = PlanForm(request.POST if request.method == "POST" else None, recipe)
     if study := attempt(form, lambda: services.start(actor=actor, study=study_of(form.plan()))):
         return redirect(study)
     return render(request, "studies/ask.html", {"form": form, **context})

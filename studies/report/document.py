@@ -34,7 +34,7 @@ def period(findings: Findings) -> str:
 def _blocks(study: Study, findings: Findings) -> Iterator[parts.Block]:
     yield parts.Heading("Verdict")
     yield from (parts.Text(text, strong=not place) for place, text in enumerate(findings.verdict))
-    if study.draft_id:
+    if findings.card:
         yield parts.Text(
             f"The card was saved as draft {study.draft_id}. A draft changes no score until it is"
             " approved and started."

@@ -19,7 +19,7 @@ def rows(study: Study) -> list[tuple[str, str]]:
 def _rows(study: Study) -> Iterator[tuple[str, str]]:
     asker = "The monthly run" if study.month else study.asked_by
     yield "Asked for by", f"{asker}, on {long_date(timezone.localdate(study.asked_at))}"
-    yield "Card to beat" if study.recipe else "Card", str(study.version)
+    yield "Card to beat" if study.recipe else "Card", study.card_name
     for option in options_of(study.recipe):
         yield option.label, _in_words(option, getattr(study.plan, option.field))
     if findings := study.findings:
@@ -59,7 +59,8 @@ def _against(study: Study, earlier: Study) -> str:
 
 def command(study: Study) -> str:
     version = study.version
-    validating = ["validate", version.card.slug, "--card-version", str(version.number)]
+    which = ["--card-version", str(version.number)] if version else ["--draft", str(study.draft_id)]
+    validating = ["validate", study.card.slug, *which]
     words = ["forewarn", *(["derive", study.recipe] if study.recipe else validating)]
     for option in options_of(study.recipe):
         value = getattr(study.plan, option.field)

@@ -67,6 +67,13 @@ def studies_of(context: template.Context, version: Version) -> dict[str, Any]:
 @register.inclusion_tag("studies/_of_draft.html", takes_context=True)
 def study_behind(context: template.Context, proposal: Proposal) -> dict[str, Any]:
     """Apart from the draft's note, which its author rewrites on submitting it."""
-    study = Study.objects.visible_to(context["user"]).filter(draft=proposal).first()
-    derived = study.findings.card if study and study.findings else None
-    return {"study": study, "edited": derived and attributed(derived) != proposal.card}
+    studies = Study.objects.visible_to(context["user"]).filter(draft=proposal).exclude(document="")
+    latest = {bool(study.recipe): study for study in reversed(studies)}
+    derivation, validation = latest.get(True), latest.get(False)
+    derived = derivation.findings.card if derivation and derivation.findings else None
+    return {
+        "derivation": derivation,
+        "edited_since_derived": derived and attributed(derived) != proposal.card,
+        "validation": validation,
+        "edited_since_validated": validation and validation.card != proposal.card,
+    }

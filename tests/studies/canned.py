@@ -60,6 +60,13 @@ def finding(found):
         yield
 
 
+def raising(error):
+    def work(*_):
+        raise error
+
+    return work
+
+
 def finished(found=None, actor=OPERATOR, **values):
     found = found or findings()
     if found.card:

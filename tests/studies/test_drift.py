@@ -8,6 +8,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.errors import Refused
 from core.progress import unwatched
 from correspondence.models import Notice
 from studies import tasks
@@ -17,7 +18,7 @@ from studies.models import Study
 from studies.plan import Plan
 from tests.config.support import text_of
 from tests.helpers import complaint, episode, practitioner
-from tests.studies.canned import finding, findings
+from tests.studies.canned import finding, findings, raising
 from tests.studies.support import END, own_card, poisson, register
 
 TURN = "2021-01-01"  # the recent three years of the decade start here
@@ -104,11 +105,11 @@ def test_a_short_history_is_validated_and_says_that_drift_is_unknown():
     assert found.verdict[-1].startswith("Drift could not be checked.")
 
 
-def month_later(months, drifted):
+def month_later(months, drifted=None, found=None):
     first = timezone.localtime().replace(day=5)
     with (
         time_machine.travel(first + timedelta(days=30.44 * months)),
-        finding(findings(results={"c_statistic": 0.6, "drifted": drifted})),
+        finding(found or findings(results={"c_statistic": 0.6, "drifted": drifted})),
     ):
         tasks.start_monthly_checks()
 
@@ -135,3 +136,14 @@ def test_administrators_are_told_of_drift_once_and_reminded_after_half_a_year(pa
     assert set(Notice.objects.values_list("user__username", flat=True)) == {"ada"}
     assert "PRONE version 1 has drifted" in text_of(ada.get("/notices/"))
     assert "Drift" in text_of(ada.get("/scorecards/prone/"))
+
+
+def test_administrators_are_told_of_a_check_that_fails_but_not_every_month(pages):
+    ada, _ = pages("administrator", name="ada"), pages("auditor")
+    complaint(practitioner())
+    for months in [-1, 0]:
+        month_later(months, found=raising(Refused("Too few.")))
+    assert [study.problem for study in Study.objects.all()] == ["Too few."] * 2
+    notice = Notice.objects.get(text__contains="monthly")
+    assert notice.text == "The monthly check of PRONE version 1 ended without a result."
+    assert (notice.user, "Too few." in text_of(ada.get(notice.url))) == (ada.user, True)

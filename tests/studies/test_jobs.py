@@ -20,7 +20,7 @@ from studies import services, tasks
 from studies.models import Study
 from studies.plan import Plan
 from tests.config.support import text_of
-from tests.studies.canned import derived, finding, messages_lost
+from tests.studies.canned import derived, finding, messages_lost, raising
 
 
 @pytest.fixture
@@ -32,13 +32,6 @@ def ada(pages):
 def waiting(ada):
     with messages_lost():
         return services.start(actor=ada.user, study=services.derivation("prone", Plan()))
-
-
-def raising(error):
-    def work(*_):
-        raise error
-
-    return work
 
 
 def swept(work):
