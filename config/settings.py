@@ -168,6 +168,8 @@ CACHES = {
 # Long jobs have a queue of their own, so that they never delay a rescore.
 SCORES_QUEUE = "forewarn-scores"
 JOBS_QUEUE = "forewarn-jobs"
+# A study can take many minutes, and no letter or import should wait for it.
+STUDIES_QUEUE = "forewarn-studies"
 SWEEP_INTERVAL = timedelta(seconds=10)
 
 CELERY_TASK_DEFAULT_QUEUE = SCORES_QUEUE
@@ -189,10 +191,10 @@ CELERY_BEAT_SCHEDULE = {
         "options": {"queue": JOBS_QUEUE, "expires": 60},
     },
     **{
-        task: {"task": task, "schedule": every, "options": {"queue": JOBS_QUEUE, "expires": every}}
-        for task, every in [
-            ("studies.tasks.sweep", 10),
-            ("studies.tasks.start_monthly_checks", 900),
+        task: {"task": task, "schedule": every, "options": {"queue": queue, "expires": every}}
+        for task, every, queue in [
+            ("studies.tasks.sweep", 10, STUDIES_QUEUE),
+            ("studies.tasks.start_monthly_checks", 900, JOBS_QUEUE),
         ]
     },
     **mail.schedule(JOBS_QUEUE),

@@ -89,6 +89,7 @@ class Runner(Generic[J]):
     model: type[J]
     task_name: str
     work: Callable[[J, Progress], None]
+    queue: str = settings.JOBS_QUEUE
 
     def start(self, job: J) -> None:
         """Saves the job as waiting. A job with several stages is started again for each."""
@@ -134,4 +135,4 @@ class Runner(Generic[J]):
 
     def _ring(self, pk: int) -> None:
         # Imported, because only a worker loads every app's tasks by itself.
-        doorbell.ring(import_string(self.task_name), pk, settings.JOBS_QUEUE)
+        doorbell.ring(import_string(self.task_name), pk, self.queue)

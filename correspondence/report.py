@@ -61,6 +61,7 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
     ends_in_total: bool = False
+    dense: bool = False  # smaller type, for many figures
 
 
 @dataclass(frozen=True)

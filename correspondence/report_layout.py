@@ -49,6 +49,8 @@ QUOTED = ParagraphStyle("quoted", BODY, leftIndent=QUOTE_INDENT, fontSize=9, lea
 CELL = ParagraphStyle("cell", TEXT, fontSize=8.5, leading=11.5)
 LABEL = ParagraphStyle("label", CELL, textColor=GREY)
 HEAD = ParagraphStyle("head", CELL, fontName=BOLD.fontName, textColor=NAVY)
+DENSE_CELL = ParagraphStyle("dense cell", CELL, fontSize=7.5, leading=10)
+DENSE_HEAD = ParagraphStyle("dense head", HEAD, fontSize=7.5, leading=10)
 FIGURE = ParagraphStyle("figure", STRONG, fontSize=17, leading=22)
 
 ALL = (0, 0), (-1, -1)
@@ -139,15 +141,17 @@ class Layout:
     def table(self, table: parts.Table) -> Flowable:
         rows = [[column.name for column in table.columns], *table.rows]
         strong = [0, len(rows) - 1] if table.ends_in_total else [0]
+        head, body, padding = (DENSE_HEAD, DENSE_CELL, 2) if table.dense else (HEAD, CELL, 4)
         cells = [
             [
-                self.cell(text, HEAD if place in strong else CELL, column)
+                self.cell(text, head if place in strong else body, column)
                 for text, column in zip(row, table.columns, strict=True)
             ]
             for place, row in enumerate(rows)
         ]
         shading = [("BACKGROUND", (0, place), (-1, place), TINT) for place in strong]
-        return _grid(cells, [column.share for column in table.columns], [RULED, *shading], heads=1)
+        shares = [column.share for column in table.columns]
+        return _grid(cells, shares, [RULED, *shading], padding=padding, heads=1)
 
     def cell(self, text: str, style: ParagraphStyle, column: parts.Column) -> Paragraph:
         if not column.numeric:

@@ -90,6 +90,7 @@ def _commands(listener: socket.socket) -> dict[str, list[str]]:
         ],
         "scores worker": [*worker, f"--queues={settings.SCORES_QUEUE}"],
         "jobs worker": [*worker, f"--queues={settings.JOBS_QUEUE}"],
+        "studies worker": [*worker, f"--queues={settings.STUDIES_QUEUE}"],
         "scheduler": [*celery, "beat"],
     }
 

@@ -19,7 +19,9 @@ class Plan(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     start: Day | None = Field(
-        None, title="From", description="Earlier complaints still count as history."
+        None,
+        title="From",
+        description="Blank for the first month on record. Earlier complaints count as history.",
     )
     end: Day | None = Field(None, title="To", description="Blank for the last month on record.")
     test_from: Day | None = Field(

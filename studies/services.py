@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 
 from accounts.services import actor_named
@@ -90,7 +91,7 @@ def _work(study: Study, progress: Progress) -> None:
     _conclude(study, _find(study, progress))
 
 
-RUNNER = Runner(Study, "studies.tasks.run", _work)
+RUNNER = Runner(Study, "studies.tasks.run", _work, settings.STUDIES_QUEUE)
 
 
 def _asker(study: Study) -> Actor:

@@ -96,6 +96,7 @@ def study_page(request: HttpRequest, pk: int) -> HttpResponse:
             (section, [(next(numbers), table) for table in section.tables])
             for section in (study.findings.sections if study.findings else ())
         ],
+        "what_c_is": document.WHAT_C_IS,
         "provenance": provenance.rows(study),
         "agency": Agency.objects.get(),
     }

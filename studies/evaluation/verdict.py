@@ -58,7 +58,7 @@ def advice(found: Appraisal) -> str:
         return "Do not rely on this card here. Review its tiers, and try deriving one."
     if found.c.low <= 0.5 or found.c.value < MODEST:
         return "It is too early to judge the card. Test it again when there are more records."
-    steps = ["The card can go on guiding who is looked at first."]
+    steps = ["The card is good enough to guide who is looked at first."]
     if any(_misses(band) for band in found.bands):
         steps.append("Quote this agency's risks, and not those on the card.")
     if found.ranged.mean() > 0.5:

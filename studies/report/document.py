@@ -12,8 +12,12 @@ from studies.report import provenance
 FIGURES_IN_A_ROW = 3
 LONGEST_STAND_IN = len("under 0.001")  # words that take the place of a figure
 # A column's share of the page follows its longest cell, within these many characters.
-NARROWEST, WIDEST, PADDING = 4, 40, 3
-PAGE, LEAST_FOR_LABELS = 92, 16
+NARROWEST, WIDEST, PADDING = 4, 40, 2
+PAGE, LEAST_FOR_LABELS = 104, 14
+WHAT_C_IS = (
+    "The c-statistic, or c, says how well a card ranks risk: 0.5 is no better than a coin, and 1"
+    " is perfect. A 95% interval is the range in which the true figure very likely lies."
+)
 
 
 def report_of(study: Study, findings: Findings) -> parts.Report:
@@ -42,6 +46,7 @@ def _blocks(study: Study, findings: Findings) -> Iterator[parts.Block]:
     figures = [(each.label, str(each), each.detail) for each in findings.figures]
     for first in range(0, len(figures), FIGURES_IN_A_ROW):
         yield parts.Figures(figures[first : first + FIGURES_IN_A_ROW])
+    yield parts.Text(WHAT_C_IS, small=True)
     yield parts.NewPage()  # so that the first can be handed round alone
     for section in findings.sections:
         yield parts.Heading(section.title)
@@ -73,7 +78,9 @@ def _across_the_page(table: parts.Table) -> Iterator[parts.Table]:
     for group in groups:
         left = PAGE - sum(each.share for each in group.values())
         columns = [label._replace(share=min(label.share, left)), *group.values()]
-        yield parts.Table(columns, [[row[n] for n in (0, *group)] for row in table.rows])
+        yield parts.Table(
+            columns, [[row[n] for n in (0, *group)] for row in table.rows], dense=True
+        )
 
 
 def grid(table: Table) -> parts.Table:

@@ -21,7 +21,8 @@ def _rows(study: Study) -> Iterator[tuple[str, str]]:
     yield "Asked for by", f"{asker}, on {long_date(timezone.localdate(study.asked_at))}"
     yield "Card to beat" if study.recipe else "Card", study.card_name
     for option in options_of(study.recipe):
-        yield option.label, _in_words(option, getattr(study.plan, option.field))
+        if (value := getattr(study.plan, option.field)) is not None:
+            yield option.label, _in_words(option, value)
     if findings := study.findings:
         for name, count in findings.data.counts.items():
             yield name[:1].upper() + name[1:], f"{count:,}"
@@ -33,8 +34,6 @@ def _rows(study: Study) -> Iterator[tuple[str, str]]:
 
 def _in_words(option: Option, value: Any) -> str:
     match value:
-        case None:
-            return "Not set"
         case bool():
             return "Yes" if value else "No"
         case date():

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerAway
 
 from accounts.models import User
@@ -44,6 +44,18 @@ def test_the_sweep_makes_up_for_a_lost_message(waiting):
     assert (waiting.status, waiting.position) == ("running", ("Waiting for a worker", 0))
     study = swept(derived())
     assert (study.status, study.position) == ("finished", ("Finished", 100))
+
+
+def test_no_letter_or_import_waits_for_a_study(ada):
+    with patch("studies.tasks.run.apply_async") as send:
+        ada.post("/studies/derive/prone/")
+    assert send.call_args.kwargs == {"queue": "forewarn-studies"}
+
+
+def test_a_study_holds_no_transaction_while_it_works(waiting):
+    depths, outside = [], len(connection.atomic_blocks)
+    swept(lambda *_: depths.append(len(connection.atomic_blocks)) or derived())
+    assert depths == [outside]
 
 
 def test_a_broker_that_is_away_loses_no_study(ada):
