@@ -1,4 +1,7 @@
-"""What a study found. It is stored as JSON for good, so a new field needs a default."""
+"""What a study found. It is stored as JSON for good, as are the plan, card and figures in it.
+
+So a new field needs a default, and none may go. `tests/studies/stored/` has findings to prove it.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Self

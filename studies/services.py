@@ -13,6 +13,7 @@ from core.jobs import Runner
 from core.permissions import Actor, Can, require
 from core.progress import Progress
 from governance import drafts
+from governance.leads import claims_held
 from governance.models import MAX_NOTE_LENGTH, Proposal
 from governance.selectors import active_version
 from scoring.engine.card import Card
@@ -127,6 +128,9 @@ def _conclude(study: Study, findings: Findings) -> None:
 def _draft(actor: Actor, study: Study, findings: Findings, card: Card) -> Proposal:
     advice = "recommends" if study.recommended else "does not recommend"
     note = " ".join([f"{study} derived this card, and {advice} it.", *findings.verdict[:1]])
+    # Or starting it would hand the flags back to the card that its last version took them from.
+    held = claims_held(card.slug, Version.objects.active())
+    card = card.but(leads=[name for name in held if name in card.professions])
     return drafts.start_draft(
         actor=actor, card=card, based_on=active_version(card.slug), note=note[:MAX_NOTE_LENGTH]
     )

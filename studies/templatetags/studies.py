@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from governance.models import Proposal
 from governance.vetting import attributed
-from scoring.engine.card import RiskBand
+from scoring.engine.card import Card, RiskBand
 from scoring.models import Version
 from scoring.selectors import Score
 from studies.findings import Table
@@ -73,7 +73,12 @@ def study_behind(context: template.Context, proposal: Proposal) -> dict[str, Any
     derived = derivation.findings.card if derivation and derivation.findings else None
     return {
         "derivation": derivation,
-        "edited_since_derived": derived and attributed(derived) != proposal.card,
+        "edited_since_derived": derived and _differ(attributed(derived), proposal.card),
         "validation": validation,
-        "edited_since_validated": validation and validation.card != proposal.card,
+        "edited_since_validated": validation and _differ(validation.card, proposal.card),
     }
+
+
+def _differ(tested: Card, now: Card) -> bool:
+    """Where a card leads changes none of its figures."""
+    return tested.but(leads=now.leads) != now

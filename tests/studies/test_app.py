@@ -4,6 +4,7 @@ import io
 import json
 import shlex
 from datetime import date
+from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
@@ -41,6 +42,7 @@ from tests.studies.canned import (
     messages_lost,
 )
 
+STORED = Path(__file__).with_name("stored")
 MARKUP = '<i>"[bold]$x$'
 ORDER = ["It ranks fairly well.", "0.681", "Who is at risk?", "12.5%", "Those over 65.", "Seed"]
 
@@ -145,6 +147,26 @@ def test_a_very_wide_table_and_a_very_tall_chart_reach_the_pdf_whole(ada):
     pdf = ada.get(f"{finished(findings(sections=(section,))).get_absolute_url()}pdf/").content
     text = " ".join(" ".join(p.extract_text() for p in PdfReader(io.BytesIO(pdf)).pages).split())
     assert [cell for cell in cells if cell not in text] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
+def test_findings_that_an_earlier_release_stored_still_open(ada, api, path):
+    """Add files when the form changes, and never edit one."""
+    study, stored = finished(), json.loads(path.read_text())
+    Study.objects.update(document=path.read_text(), recipe=path.stem.partition("derive-")[2])
+    address, verdict = study.get_absolute_url(), stored["verdict"][0]
+    assert verdict in text_of(ada.get(address))
+    pages = PdfReader(io.BytesIO(ada.get(f"{address}pdf/").content)).pages
+    text = "\n".join(page.extract_text() for page in pages)
+    assert (verdict in " ".join(text.split()), "\n%" in text) == (True, False)
+    served = api("auditor").get(f"/api/v1/studies/{study.pk}/").json()
+    assert served["findings"]["results"] == stored["results"]
+
+
+def test_a_figure_that_rounds_to_nothing_has_no_sign():
+    table = Table.of("Benefit", ["Risk", "Net"], [["1%", 0.25], ["2%", round(-0.001, 2)]])
+    assert table.shown.column("Net") == ("0.25", "0.00")
 
 
 def test_json_is_all_that_a_command_prints_and_the_trail_has_the_study(forewarn):

@@ -6,11 +6,12 @@ import pytest
 
 from core.permissions import OPERATOR
 from governance import approval, drafts
+from governance.selectors import effect_of
 from scoring import cards
 from studies import tasks
 from studies.models import LocalRisks, Study
 from tests.config.support import nothing_written, results, text_of
-from tests.studies.canned import finding, findings, messages_lost
+from tests.studies.canned import finding, findings, finished, messages_lost
 
 
 @pytest.fixture
@@ -74,3 +75,11 @@ def test_an_approved_draft_is_validated_as_its_version(forewarn, draft):
     with finding(findings()):
         assert forewarn("validate", "ours", "--draft", draft.pk, "--json").ok
     assert Study.objects.get().version == LocalRisks.objects.get().version == approved.version
+
+
+def test_a_card_that_is_derived_again_keeps_its_lead(pages, draft):
+    approval.impose(card=draft.card, reason="To watch it in shadow.")
+    approval.impose(card=draft.card.but(leads=["doctor"]), reason="It did better.")
+    again = finished(findings(card=draft.card, local_risks=())).draft
+    assert (again.card.leads, effect_of(again.card).handovers) == (("doctor",), [])
+    assert "edited since" not in pages("administrator").get(again.get_absolute_url()).text
