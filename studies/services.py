@@ -61,8 +61,8 @@ def start(*, actor: Actor, study: Study) -> Study:
     """Leaves it to a worker. A second click gives the study that the first began."""
     require(actor, Can.MANAGE_SCORECARDS)
     study.asked_by = actor.username
-    rows, pk = (Version, study.version_id) if study.version else (Proposal, study.draft_id)
-    rows._default_manager.select_for_update(no_key=True).get(pk=pk)
+    if tested := study.version or study.draft:
+        type(tested).objects.select_for_update(no_key=True).get(pk=tested.pk)
     same = [*_CARD_FIELDS, "asked_by", "recipe", "settings", "month", "finished_at"]
     if twin := Study.objects.filter(**{name: getattr(study, name) for name in same}).first():
         return twin
