@@ -1,17 +1,16 @@
-"""CSV and xlsx that are safe to open in a spreadsheet, written as their rows arrive."""
+"""CSV and xlsx that are safe to open in a spreadsheet."""
 
 import csv
-import io
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from datetime import date, datetime, timedelta
-from functools import lru_cache
-from itertools import chain, count, islice
+from datetime import date, datetime, tzinfo
+from functools import partial
+from itertools import chain, islice
 from types import SimpleNamespace
-from typing import Any, NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile
+from typing import Any
 
+from django.conf import settings
 from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -27,19 +26,30 @@ CONTENT_TYPES = {
 FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 ROWS_AT_ONCE = 250
+BYTES_AT_ONCE = 2**16
 
 # Excel's limits
 SHEET_ROWS = 1_048_576
-SHEET_BYTES = 1_900_000_000  # past 2 GiB, a part needs ZIP64
 CELL_LENGTH = 32_767  # in UTF-16, where an emoji counts twice
 FIRST_DAY = date(1900, 3, 1)  # it takes 1900 for a leap year
-DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a cell has no time zone
 
-_CONTROL = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
-# What XML cannot hold is spelt _x0007_, so text that looks like that needs an escape too.
-_SPECIAL = re.compile(rf"[&<>\r]|{_CONTROL}|_(?=x[0-9A-Fa-f]{{4}}(?:_|{_CONTROL}))")
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
-_STYLES = {"text": "@", "day": "yyyy-mm-dd", "moment": "yyyy-mm-dd hh:mm:ss"}
+CUT = CELL_LENGTH // 2 - 50
+CONTINUED = re.compile(r" \[continued in column ([A-Z]{1,3})\]")
+# A workbook spells a control character as _x0007_, so text that looks like that is spelt too.
+SPELT = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+STYLES = {
+    "heading": {"bold": True, "bottom": 1},
+    "text": {"num_format": "@"},
+    "day": {"num_format": "yyyy-mm-dd"},
+    "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
+}
+
+
+class _Exact(float):
+    """XlsxWriter keeps 16 digits, and some numbers need 17 to come back as they were."""
+
+    def __format__(self, _: str) -> str:
+        return repr(self).removesuffix(".0")
 
 
 def attachment(name: str, file_type: str, content: Iterable[bytes]) -> StreamingHttpResponse:
@@ -81,116 +91,86 @@ def _csv_cell(value: Any) -> Any:
 
 
 def xlsx(rows: Rows, title: str, *, text_columns: Collection[str] = ()) -> Iterator[bytes]:
-    """Text is only ever text. Rows that do not fit go on in another sheet, under the same header.
+    """Nothing comes until the last row is written, since a workbook is an archive.
 
-    What is typed later into `text_columns` stays text too, and so keeps its leading zeros.
-
-    XlsxWriter would send nothing until the last row, and keep them all in a temporary file. So it
-    makes only the workbook round the rows, which go straight into the archive.
+    What is typed later into `text_columns` stays text, and so keeps its leading zeros.
     """
-    remaining, sent = iter(rows), bytearray()
-    header = [str(name) for name in next(remaining)]
-
-    def send(data: bytes) -> int:
-        sent.extend(data)
-        return len(data)
-
-    pipe: Any = SimpleNamespace(write=send, flush=lambda: None)
-    with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for sheets in count(1):
-            frame = _frame(title, header, text_columns, sheets)
-            with archive.open(f"xl/worksheets/sheet{sheets}.xml", "w") as sheet:
-                size, row_xml = sheet.write(frame.head), _row_writer(frame.styles)
-                for number, row in enumerate(islice(remaining, SHEET_ROWS - 1), 2):
-                    size += sheet.write(row_xml(number, row).encode())
-                    if sent:
-                        yield bytes(sent)
-                        sent.clear()
-                    if size > SHEET_BYTES:
-                        break
-                sheet.write(frame.tail)
-            if (following := next(remaining, None)) is None:
-                break
-            remaining = chain([following], remaining)
-        for name, content in frame.other_parts.items():
-            archive.writestr(name, content)
-    yield bytes(sent)
-
-
-class _Frame(NamedTuple):
-    head: bytes  # of the last sheet, with its header
-    tail: bytes
-    styles: dict[str, int]
-    other_parts: dict[str, bytes]
-
-
-def _frame(title: str, header: list[str], text_columns: Collection[str], sheets: int) -> _Frame:
     from xlsxwriter import Workbook  # slow to load, and most commands never need it
 
-    file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
-        bold = book.add_format({"bold": True, "bottom": 1})
-        styles = {name: book.add_format({"num_format": code}) for name, code in _STYLES.items()}
-        for number in range(1, sheets + 1):
-            sheet = book.add_worksheet(title[:26] + (f" {number}" if number > 1 else ""))
-            sheet.freeze_panes(1, 0)
-            for place, name in enumerate(header):
-                sheet.write_string(0, place, name, bold)
-                style = styles["text"] if name in text_columns else None
-                sheet.set_column(place, place, min(max(len(name) + 3, 19), 50), style)
-            for place, style in enumerate(styles.values()):
-                sheet.write_blank(1, place, None, style)  # only a style in use gets a number
-    with ZipFile(file) as made:
-        parts = {name: made.read(name) for name in made.namelist()}
-    last = re.sub(rb"<dimension [^>]*>", b"", parts[f"xl/worksheets/sheet{sheets}.xml"])
-    return _Frame(
-        last[: last.index(b'<row r="2"')],
-        last[last.index(b"</sheetData>") :],
-        {name: style.xf_index for name, style in styles.items()},
-        {name: part for name, part in parts.items() if not name.startswith("xl/worksheets/")},
-    )
+    with settings.HOME.scratch() as folder:
+        path = folder / "book.xlsx"
+        with Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book:
+            _fill(book, iter(rows), title, text_columns)
+        file = path.open("rb")
+    with file:  # it has no name by now, so a download that is cut off leaves nothing
+        yield from iter(partial(file.read, BYTES_AT_ONCE), b"")
 
 
-def _row_writer(styles: dict[str, int]) -> Callable[[int, Sequence[Any]], str]:
-    from xlsxwriter.utility import xl_col_to_name
+def _fill(
+    book: Any, rows: Iterator[Sequence[Any]], title: str, text_columns: Collection[str]
+) -> None:
+    """Rows that do not fit go on in another sheet, under the same header."""
+    header, zone = list(map(str, next(rows))), timezone.get_current_timezone()
+    styles = {name: book.add_format(style) for name, style in STYLES.items()}
+    while True:
+        sheet = book.add_worksheet()
+        # XlsxWriter's own garbles text in which two such spellings overlap.
+        sheet._escape_control_characters = partial(SPELT.sub, lambda m: f"_x{ord(m[0]):04X}_")
+        sheet.freeze_panes(1, 0)
+        for place, name in enumerate(header):
+            width = min(max(len(name) + 3, 19), 50)
+            sheet.set_column(place, place, width, styles["text"] if name in text_columns else None)
+            sheet.write_string(0, place, name, styles["heading"])
+        for number, row in enumerate(islice(rows, SHEET_ROWS - 1), 1):
+            _write(sheet, number, row, styles, zone)
+        if (following := next(rows, None)) is None:
+            break
+        rows = chain([following], rows)
+    sheets = book.worksheets()
+    for number, sheet in enumerate(sheets, 1):
+        sheet.name = f"{title[:22]} {number} of {len(sheets)}" if sheets[1:] else title[:31]
 
-    letter, zone = lru_cache(None)(xl_col_to_name), timezone.get_current_timezone()
 
-    def cell(value: Any) -> str:
-        """All that follows its address."""
+def _write(
+    sheet: Any, number: int, row: Sequence[Any], styles: dict[str, Any], zone: tzinfo
+) -> None:
+    """Never with `sheet.write`, which makes formulas and links of some text."""
+    for place, value in enumerate(_spread(row)):
+        if value is None or value == "":
+            continue
         if isinstance(value, datetime):
-            days = (value.astimezone(zone).replace(tzinfo=None) - DAY_ZERO) / timedelta(days=1)
-            return f's="{styles["moment"]}"><v>{days}</v></c>'
-        if isinstance(value, date) and value >= FIRST_DAY:
-            return f's="{styles["day"]}"><v>{(value - DAY_ZERO.date()).days}</v></c>'
-        if isinstance(value, bool):
-            value = _csv_cell(value)
+            sheet.write_datetime(number, place, timezone.make_naive(value, zone), styles["moment"])
+        elif isinstance(value, date) and value >= FIRST_DAY:
+            sheet.write_datetime(number, place, value, styles["day"])
+        elif isinstance(value, bool):
+            sheet.write_string(number, place, _csv_cell(value), styles["text"])
         elif isinstance(value, int | float) and math.isfinite(value):
-            return f"><v>{value}</v></c>"
-        text = _SPECIAL.sub(lambda m: _ENTITIES.get(m[0]) or f"_x{ord(m[0]):04X}_", str(value))
-        return f's="{styles["text"]}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
-
-    remembered = lru_cache(1_024, typed=True)(cell)  # most columns repeat a few values
-
-    def row_xml(number: int, row: Sequence[Any]) -> str:
-        cells = [
-            f'<c r="{letter(place)}{number}" {remembered(value)}'
-            for place, value in enumerate(row)
-            if value is not None and value != ""
-        ]
-        xml = f'<row r="{number}">{"".join(cells)}</row>'
-        if len(xml) > CELL_LENGTH // 2 and len(spread := _spread(row, letter)) > len(row):
-            return row_xml(number, spread)
-        return xml
-
-    return row_xml
+            sheet.write_number(number, place, _Exact(value))
+        else:
+            sheet.write_string(number, place, str(value), styles["text"])
 
 
-def _spread(row: Sequence[Any], letter: Callable[[int], str]) -> list[Any]:
+def _spread(row: Sequence[Any]) -> list[Any]:
     """Text that no cell can hold goes on past the last column, and says so where it breaks."""
-    cells, cut = list(row), CELL_LENGTH // 2 - 50
+    cells = list(row)
     for place, text in enumerate(cells):  # which reaches the cells that are added, too
-        if isinstance(text, str) and len(text.encode("utf-16-le")) > 2 * CELL_LENGTH:
-            cells[place] = f"{text[:cut]} [continued in column {letter(len(cells))}]"
-            cells.append(text[cut:])
+        if isinstance(text, str) and text[CUT:] and len(text.encode("utf-16-le")) > 2 * CELL_LENGTH:
+            cells[place] = f"{text[:CUT]} [continued in column {column_letters(len(cells))}]"
+            cells.append(text[CUT:])
     return cells
+
+
+def rejoin(cells: list[str]) -> None:
+    """Undoes `_spread`."""
+    if max(map(len, cells)) > CUT:
+        places = {column_letters(place): place for place in range(len(cells))}
+        for place in reversed(places.values()):
+            mark = CONTINUED.fullmatch(cells[place], CUT)
+            if mark and (rest := places.get(mark[1], 0)) > place:
+                cells[place], cells[rest] = cells[place][:CUT] + cells[rest], ""
+
+
+def column_letters(place: int) -> str:
+    """A for 0, and AA for 26."""
+    before, letter = divmod(place, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + letter)

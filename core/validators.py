@@ -1,5 +1,4 @@
 import math
-import re
 from collections.abc import Iterable
 from datetime import date
 from reprlib import Repr
@@ -11,10 +10,6 @@ EARLIEST_DATE = date(1900, 1, 1)
 
 # An identifier with one of these endings would have the address of a part of another record.
 ROUTE_ENDINGS = ("/scores", "/timeline", "/replies", "/status", "/clocks", "/links", "/identify")
-
-# What spreadsheets make of identifiers that they take for numbers: 12345.0 and 1,18281E+13.
-WHOLE_WITH_POINT = re.compile(r"(\d+)[.,]0+", re.ASCII)
-ROUNDED = re.compile(r"\d([.,]\d+E\+?|E\+)\d+", re.ASCII | re.IGNORECASE)
 
 _short = Repr()
 _short.maxstring = 60
@@ -32,13 +27,6 @@ def not_one_of(value: object, choices: Iterable[str]) -> str:
 def validate_identifier(value: str) -> None:
     if value.isalnum():  # as nearly all of a register is
         return
-    if ROUNDED.fullmatch(value):
-        raise ValidationError(
-            f"{quoted(value)} is a long number that a spreadsheet has rounded, so digits are lost."
-            " Take it from its source again, into a column that is formatted as text."
-        )
-    if whole := WHOLE_WITH_POINT.fullmatch(value):
-        raise ValidationError(f"{quoted(value)} is written as a quantity. Write {whole[1]}.")
     # A browser or proxy would drop a part such as ".." from the record's address.
     hollow = any(not part.strip(". ") for part in value.split("/"))
     if hollow or value.endswith(ROUTE_ENDINGS) or not value.isprintable():

@@ -8,6 +8,7 @@ from exchange.formats import FORMATS
 from exchange.models import Upload
 from exchange.models.imports import KINDS, MAX_NAME_LENGTH
 from exchange.reading import IGNORE, MAX_BYTES, MAX_ROWS, Category, Column, Options, Survey
+from exchange.reading.text import CODE_PAGES
 
 # Together they stay within the 1,000 fields that Django takes from one form.
 MOST_COLUMNS, MOST_VALUES = 700, 250
@@ -16,18 +17,7 @@ FROM_THE_FILE = {"": "As the file shows"}
 READING = {
     "date_order": ("Dates such as 05/03/2024", {"dmy": "Day first", "mdy": "Month first"}),
     "decimal_mark": ("Decimal mark", {"point": "Point, as in 1.5", "comma": "Comma, as in 1,5"}),
-    "encoding": (
-        "Text encoding",
-        {
-            "utf-8": "UTF-8",
-            "cp1252": "Windows, Western",
-            "cp1250": "Windows, Central European",
-            "cp1251": "Windows, Cyrillic",
-            "cp1253": "Windows, Greek",
-            "cp1254": "Windows, Turkish",
-            "mac_roman": "Mac, Western",
-        },
-    ),
+    "encoding": ("Text encoding", CODE_PAGES),
 }
 
 

@@ -1,4 +1,5 @@
 from celery import shared_task
+from django.conf import settings
 
 from core.jobs import Runner
 from exchange.models import ImportJob
@@ -16,3 +17,4 @@ def work_on_import(import_id: int) -> None:
 def sweep() -> None:
     RUNNER.sweep()
     storage.tidy()
+    settings.HOME.clear_scratch()

@@ -60,6 +60,10 @@ def readings(text: str, last_year: int) -> dict[str, date]:
     return found
 
 
+def could_start_with_year(cell: str) -> bool:
+    return bool(re.match(r"\d\d-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])\b", cell.strip()))
+
+
 def _parts(text: str) -> dict[str, str]:
     words = text.split() if len(text) < LONGEST else []
     if words and NAMES.weekday(words[0].rstrip(",.")) is not None:

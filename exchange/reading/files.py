@@ -16,7 +16,7 @@ from exchange.reading.options import Options
 from exchange.reading.table import Table
 
 GZIP, ZIP, OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-WORKBOOK_PARTS = {"xl/workbook.xml": ".xlsx", "xl/workbook.bin": ".xlsb", "content.xml": ".ods"}
+WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 LOCKED_XLSX = "EncryptedPackage".encode("utf-16-le")  # it is kept in the old kind of container
 NO_TABLES = {
     (b"%PDF",): "a PDF",
@@ -35,8 +35,12 @@ def open_table(
     for signatures, kind in NO_TABLES.items():
         if content.startswith(signatures):
             raise text.not_a_table(kind)
-    if suffix := _workbook_suffix(content):
-        with workbooks.open_sheet(content, suffix, headings, options.sheet, progress) as table:
+    if content.startswith(OLD_OFFICE) and LOCKED_XLSX in content:
+        raise Refused("The workbook has a password. Save a copy without one.")
+    if content.startswith(ZIP):
+        _check_archive(content)
+    if content.startswith((ZIP, OLD_OFFICE)):
+        with workbooks.open_sheet(content, headings, options.sheet, progress) as table:
             yield table
     elif options.sheet:
         raise Refused("The file is plain text, and has no sheets to choose from.")
@@ -65,11 +69,7 @@ def _content(path: Path) -> bytes:
         raise Refused(f"The file is not a whole gzip file: {error}.") from None
 
 
-def _workbook_suffix(content: bytes) -> str:
-    if content.startswith(OLD_OFFICE):
-        return ".xlsx" if LOCKED_XLSX in content else ".xls"
-    if not content.startswith(ZIP):
-        return ""
+def _check_archive(content: bytes) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             sizes = {part.filename.lower(): part.file_size for part in archive.infolist()}
@@ -77,9 +77,8 @@ def _workbook_suffix(content: bytes) -> str:
         raise Refused("The file is a workbook or zip archive that is damaged or cut off.") from None
     if "word/document.xml" in sizes:
         raise text.not_a_table("a Word document")
-    if not (parts := WORKBOOK_PARTS.keys() & sizes.keys()):
+    if WORKBOOK_PARTS.isdisjoint(sizes):
         raise text.not_a_table("a zip archive")
     if sum(sizes.values()) > limits.MAX_WORKBOOK_BYTES:
         limit = limits.megabytes(limits.MAX_WORKBOOK_BYTES)
         raise limits.too_large(f"unpacks to more than {limit}")
-    return WORKBOOK_PARTS[min(parts)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from exchange.formats import NAME_PARTS, Format
 from exchange.reading.header import Header, joiner
 from exchange.reading.table import Row, Table
-from exchange.reading.unpacker import ERROR_MARK
 from exchange.sheet import Problem
+from exchange.unpacking.unpacker import ERROR_MARK
 
 SAMPLES = 3
 SAMPLE_LENGTH = 80

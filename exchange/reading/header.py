@@ -10,11 +10,12 @@ from rapidfuzz.distance import OSA
 
 from core.errors import Refused
 from core.fields import SEPARATOR, CodeListField
+from core.spreadsheets import column_letters
 from core.validators import quoted
 from exchange.formats import NAME_PARTS, Format
 from exchange.reading import synonyms
 from exchange.reading.options import IGNORE, Options, plain
-from exchange.reading.table import Row, column_letters
+from exchange.reading.table import Row
 
 MAX_HEADING_LENGTH = 200
 LEADING = ("primary", "principal", "main")

@@ -66,6 +66,7 @@ def settle(cells: Cells, layout: Format, options: Options, separator: str) -> No
             found.numbers[name] = lambda cell: numbers.readings(unguarded(cell))
     if not found.date_order:
         _settle_dates(found, _evidence(cells, found.dates))
+        _ask_if_year_could_be_first(found, cells)
     if not found.decimal_mark:
         _settle_numbers(found, _evidence(cells, found.numbers), separator)
     for name in found.dates:
@@ -110,6 +111,24 @@ def _settle_dates(found: Notation, evidence: Evidence) -> None:
         )
         text = f"{why} Which order holds for the file?"
         found.questions.append(Question("date_order", text, dates.ORDERS))
+
+
+def _ask_if_year_could_be_first(found: Notation, cells: Cells) -> None:
+    """24-03-05 looks like proof that the day comes first, and may be 5 March 2024."""
+    if found.date_order != "dmy":
+        return
+    example = ""
+    for name, readings in found.dates.items():
+        for cell in dict.fromkeys(cells.columns[name]):
+            if len(readings(cell)) == 1:
+                if not dates.could_start_with_year(cell):
+                    return
+                example = example or cell.strip()
+    text = (
+        f"Dates such as {quoted(example)} could start with the year. If they do, write it with"
+        " four digits. If not, which order holds for the file?"
+    )
+    found.questions.append(Question("date_order", text, dates.ORDERS))
 
 
 def _settle_numbers(found: Notation, evidence: Evidence, separator: str) -> None:

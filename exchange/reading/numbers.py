@@ -2,7 +2,7 @@
 
 import re
 
-from exchange.reading.unpacker import NUMBER_MARK
+from exchange.unpacking.unpacker import NUMBER_MARK
 
 MARKS = {"point": "A decimal point: 1,234.5", "comma": "A decimal comma: 1.234,5"}
 SPACERS = " '’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"

@@ -77,7 +77,7 @@ def _overlaid(new: dict[str, str], old: dict[str, str]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Question:
-    option: Literal["sheet", "date_order", "decimal_mark"]  # the one that answers it
+    option: Literal["sheet", "encoding", "date_order", "decimal_mark"]  # the one that answers it
     text: str
     choices: dict[str, str]  # a label for each answer
 

@@ -38,7 +38,8 @@ def survey(path: Path, layout: Format, options: Options, progress: Progress = un
     try:
         found = _contents(path, layout, options, progress, must_fit=False)
     except Unanswered as error:
-        return Survey(sheets=list(error.questions[0].choices), questions=list(error.questions))
+        sheets = [name for q in error.questions if q.option == "sheet" for name in q.choices]
+        return Survey(sheets=sheets, questions=list(error.questions))
     header, cells, fields = found.header, found.cells, found.header.fields
     columns = [
         Column(
@@ -84,6 +85,7 @@ def read(path: Path, layout: Format, options: Options, progress: Progress = unwa
         own = Options() if name in options.every_row.keys() - found.header.places else options
         reader = ColumnReader(layout, name, own, found.notation, guarded=found.is_text)
         sheet.columns[name], reasons = reader.read(cells)
+        sheet.notes += reader.notes
         for place, cell in enumerate(cells if reasons else ()):
             if cell in reasons:
                 sheet.refuse(place, name, reasons[cell])

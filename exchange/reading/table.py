@@ -42,9 +42,3 @@ def unguarded(text: str) -> str:
     if kept := KEPT_AS_TEXT.fullmatch(text):
         return kept[1].strip()
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
-
-
-def column_letters(place: int) -> str:
-    """A for 0, and AA for 26."""
-    before, letter = divmod(place, 26)
-    return (column_letters(before - 1) if before else "") + chr(ord("A") + letter)

@@ -13,13 +13,28 @@ from core.progress import Progress
 from core.validators import quoted
 from exchange.reading import limits
 from exchange.reading.header import Headings
+from exchange.reading.options import Question, Unanswered
 from exchange.reading.table import CHUNK_ROWS, HEAD_ROWS, Row, Table, take_head
 
 # Guesses among more code pages than this go wrong on a short file, and on a list of names.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SEPARATORS = "\t;|,"  # where a header has several, the first here is the likeliest
 SAMPLE_LENGTH = 200_000
-QUOTED = re.compile(r'(?<![^\t;|, \r\n])"[^"]*(?:""[^"]*)*"')
+CODE_PAGES = {
+    "utf-8": "UTF-8",
+    "cp1252": "Windows, Western",
+    "cp1250": "Windows, Central European",
+    "cp1251": "Windows, Cyrillic",
+    "cp1253": "Windows, Greek",
+    "cp1254": "Windows, Turkish",
+    "mac_roman": "Mac, Western",
+}
+# No Western word is spelt like Èâàíîâ, Wa³êsa, £ukasz, Micha³ or ZoÃ«.
+GARBLED = re.compile(
+    r"[À-ÿ]{4}|[A-Za-zÀ-ÿ][³¹¿£¯¥][A-Za-zÀ-ÿ]|[³£¯][a-zà-ÿ]{2}|[a-zà-ÿ]{3}[³¹]|Ã[¡-¿]"
+)
+ACCENTED_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]{0,20}")
+WORDS_CHECKED = 1_000
 NO_TABLES = {
     r"<.*urn:schemas-microsoft-com:office:spreadsheet": "an Excel 2003 XML spreadsheet",
     r"<(.*<)?(!doctype html|html|table)\b": "a web page (HTML)",
@@ -43,18 +58,11 @@ def table(content: bytes, headings: Headings, encoding: str, progress: Progress)
     except UnicodeError:
         raise _not_in(codec) from None
     _check_is_a_table(sample.strip())
+    notes = _check_is_western(content) if codec == "cp1252" and not encoding else []
     separator = _separator(sample, headings)
     _check_size(content, codec, separator)
     head, rest = take_head(_chunks(content, codec, separator, progress))
-    found = Table(head, rest, separator)
-    if codec == "cp1252" and not encoding and (accent := re.search(rb"[\x80-\xff]", content)):
-        around = content[max(0, accent.start() - 15) : accent.end() + 15].decode(codec)
-        word = next(each for each in re.split(r'[\t;|,"\r\n]', around) if not each.isascii())
-        found.notes.append(
-            f"The file is not UTF-8, and was read as Windows-1252: {quoted(word)}."
-            " If that looks wrong, name its encoding or save it as “CSV UTF-8”."
-        )
-    return found
+    return Table(head, rest, separator, notes=notes)
 
 
 def _encoding(content: bytes) -> str:
@@ -63,8 +71,22 @@ def _encoding(content: bytes) -> str:
         content, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise _not_in("UTF-8, UTF-16 or Windows-1252")
+        raise _which_encoding("The file is neither a workbook nor text in UTF-8 or Windows-1252.")
     return match.encoding
+
+
+def _check_is_western(content: bytes) -> list[str]:
+    """Nearly any bytes decode as Windows-1252, so what comes out must be checked."""
+    words = [m[0].decode("cp1252") for m in islice(ACCENTED_WORD.finditer(content), WORDS_CHECKED)]
+    said = "The file is not UTF-8, and in Windows-1252 it reads"
+    if garbled := next(filter(GARBLED.search, words), ""):
+        raise _which_encoding(f"{said} {quoted(garbled)}.")
+    way_out = "If that looks wrong, name its encoding or save it as “CSV UTF-8”."
+    return [f"{said} {quoted(word)}. {way_out}" for word in words[:1]]
+
+
+def _which_encoding(why: str) -> Unanswered:
+    return Unanswered([Question("encoding", f"{why} Which encoding is it in?", CODE_PAGES)])
 
 
 def _not_in(encoding: str) -> Refused:
@@ -91,14 +113,13 @@ def _check_is_a_table(sample: str) -> None:
 
 def _separator(sample: str, headings: Headings) -> str:
     """Sniffed from the header alone: titles, lists and decimal commas would mislead."""
-    unquoted = QUOTED.sub(lambda cell: re.sub(r"[\t;|,\r\n]", " ", cell[0]), sample)
-    lines = [line for line in re.split(r"[\r\n]+", unquoted) if line.strip(f" {SEPARATORS}")]
+    lines = [line for line in sample.splitlines() if line.strip(f' "{SEPARATORS}')]
     words = [re.split(f"[{SEPARATORS}]", line) for line in lines[:HEAD_ROWS]]
     if not words:
         return ","
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
-    header = re.sub("[\"']", "", lines[headings.likeliest(words)])
+    header = lines[headings.likeliest(words)]
     try:
         return sniffer.sniff(header, SEPARATORS).delimiter
     except csv.Error:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from datetime import date
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,15 +13,15 @@ from django.core.validators import EmailValidator, MaxLengthValidator
 from django.db import models
 
 from core.fields import SEPARATOR, CodeListField, KeyField
-from core.validators import WHOLE_WITH_POINT, not_one_of, quoted
+from core.validators import not_one_of, quoted
 from exchange.cells import stored
 from exchange.formats import BIRTH, Format
-from exchange.reading import dates, synonyms
+from exchange.reading import dates, identifiers, synonyms
 from exchange.reading.categories import Categories
 from exchange.reading.notation import Notation
 from exchange.reading.options import Options
 from exchange.reading.table import unguarded
-from exchange.reading.unpacker import ERROR_MARK
+from exchange.unpacking.unpacker import ERROR_MARK, NO_RESULT
 
 BATCH = 200
 PADDED_OR_GUARDED = re.compile(r"\|(?:[ '=]|(?<= \|))")
@@ -45,6 +46,7 @@ class ColumnReader:
     def __init__(
         self, layout: Format, name: str, options: Options, notation: Notation, *, guarded: bool
     ) -> None:
+        self.notes: list[str] = []
         self._name, self._field = name, layout.fields[name]
         self._notation, self._guarded = notation, guarded
         self._categories = Categories(layout, name, options)
@@ -62,6 +64,14 @@ class ColumnReader:
                 values[cell] = stored(self._field, self._value(cell))
             except ValidationError as error:
                 values[cell], reasons[cell] = None, " ".join(error.messages)
+        if isinstance(self._field, KeyField):
+            found = identifiers.examine(self._field, cells, guarded=self._guarded)
+            values |= found.mended | dict.fromkeys(found.reasons)
+            reasons |= found.reasons
+            self.notes += [
+                f"In {self._name}, {quoted(cell.strip())} was read as {whole}, and others likewise."
+                for cell, whole in islice(found.mended.items(), 1)
+            ]
         return list(map(values.get, cells, cells)) if values else cells, reasons
 
     def _doubtful(self, cells: list[str]) -> set[str]:
@@ -85,6 +95,11 @@ class ColumnReader:
 
     def _value(self, cell: str) -> Any:
         text = unguarded(cell.strip()) if self._guarded else cell.strip()
+        if cell == NO_RESULT:
+            raise ValidationError(
+                "The cell holds a formula with no saved result. Open the workbook in a"
+                " spreadsheet, recalculate it and save it."
+            )
         if cell.endswith(ERROR_MARK):
             raise ValidationError(f"The cell holds the spreadsheet error {text}.")
         value = self._parse(text, cell) if text and text.upper() not in self._missing else ""
@@ -107,10 +122,9 @@ class ColumnReader:
     def _text(self, text: str, _: str) -> str:
         if "\0" in text:
             raise ValidationError("The text has a null character.")
-        if not isinstance(self._field, KeyField):
-            return text
-        whole = WHOLE_WITH_POINT.fullmatch(text)
-        return whole[1] if whole else text.replace("\N{NO-BREAK SPACE}", " ")
+        return (
+            text.replace("\N{NO-BREAK SPACE}", " ") if isinstance(self._field, KeyField) else text
+        )
 
     def _category(self, text: str, _: str) -> Any:
         ours, unknown = self._categories.translated(text)

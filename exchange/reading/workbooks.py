@@ -5,18 +5,24 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from subprocess import PIPE, Popen
-from tempfile import NamedTemporaryFile, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO, Any, cast
+
+from django.conf import settings
 
 from core.errors import Refused
 from core.progress import Progress, unwatched
+from core.spreadsheets import column_letters, rejoin
 from core.validators import not_one_of, quoted
-from exchange.reading import limits, unpacker
+from exchange.reading import limits
 from exchange.reading.header import Headings
 from exchange.reading.options import Question, Unanswered
-from exchange.reading.table import CHUNK_ROWS, HEAD_ROWS, Row, Table, column_letters, take_head
+from exchange.reading.table import CHUNK_ROWS, HEAD_ROWS, Row, Table, take_head
+from exchange.unpacking import unpacker
 
+ROOT = Path(unpacker.__file__).parents[2]  # so that it is this copy of Forewarn that runs
 WAY_OUT = "Delete any cell that is far from the table, or save the table as CSV."
 
 
@@ -44,6 +50,8 @@ class Workbook:
             )
         while chunk := self._receive():
             progress("Reading", chunk[-1][0] / (row + 1))
+            for _, texts in chunk:
+                rejoin(texts)
             yield chunk
 
     def head(self, name: str) -> list[list[str]]:
@@ -55,8 +63,6 @@ class Workbook:
         killed = self._process.wait() < 0
         self._errors.seek(0)
         error = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        if error.startswith("PasswordError"):
-            raise Refused("The workbook has a password. Save a copy without one.")
         if killed or error.startswith("MemoryError") or "limit" in error.lower():
             raise Refused(
                 f"The workbook is past the limit of {limits.MAX_WORKBOOK_CELLS:,} cells, or of"
@@ -64,38 +70,42 @@ class Workbook:
                 f" {limits.MAX_WORKBOOK_SECONDS} seconds to unpack it. {WAY_OUT}"
             )
         raise Refused(
-            f"The file is a damaged workbook, or another kind of office document ({error[:200]})."
+            "The workbook cannot be opened. It is damaged, has a password, is past the limit of"
+            f" {limits.MAX_WORKBOOK_CELLS:,} cells, or is another kind of office document"
+            f" ({error[:200]}). {WAY_OUT}"
         )
 
 
 @contextmanager
 def open_sheet(
-    content: bytes, suffix: str, headings: Headings, name: str, progress: Progress
+    content: bytes, headings: Headings, name: str, progress: Progress
 ) -> Iterator[Table]:
     progress("Opening the workbook", 0)
-    with _opened(content, suffix) as book:
+    with _opened(content) as book:
         name = _named(book, name) if name else _fitting(book, headings)
         head, rest = take_head(book.chunks(name, progress=progress))
         table = Table(head, rest, sheets=list(book.sheets), sheet=name)
-        if len(book.sheets) > 1:
-            table.notes.append(f"Of {len(book.sheets)} sheets, only {quoted(name)} was read.")
+        if others := ", ".join(quoted(each) for each in book.sheets if each != name):
+            table.notes.append(f"Only sheet {quoted(name)} was read. Sheets left out: {others}.")
         yield table
 
 
 @contextmanager
-def _opened(content: bytes, suffix: str) -> Iterator[Workbook]:
-    bounds = map(str, [limits.MAX_WORKBOOK_MEMORY, limits.MAX_WORKBOOK_SECONDS])
+def _opened(content: bytes) -> Iterator[Workbook]:
+    bounds = [limits.MAX_WORKBOOK_MEMORY, limits.MAX_WORKBOOK_SECONDS]
     with ExitStack() as stack:
+        # It has no name, so nothing is left of it if the process is killed.
+        file = stack.enter_context(TemporaryFile(dir=settings.HOME.path))
         errors = stack.enter_context(TemporaryFile())
-        # Without a suffix calamine tries every kind, and then cannot say what was wrong.
-        with NamedTemporaryFile(suffix=suffix) as file:
-            file.write(content)
-            file.flush()
-            command = [sys.executable, "-P", unpacker.__file__, file.name, *bounds]
-            process = stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors))
-            stack.callback(process.kill)
-            book = Workbook(process, errors)
-        yield book
+        file.write(content)
+        file.seek(0)
+        command = [sys.executable, "-m", unpacker.__name__, *map(str, [file.fileno(), *bounds])]
+        process = Popen(
+            command, stdin=PIPE, stdout=PIPE, stderr=errors, pass_fds=[file.fileno()], cwd=ROOT
+        )
+        stack.enter_context(process)
+        stack.callback(process.kill)
+        yield Workbook(process, errors)
 
 
 def _named(book: Workbook, name: str) -> str:
@@ -118,9 +128,12 @@ def _fitting(book: Workbook, headings: Headings) -> str:
     fitting = [name for name, head in heads.items() if headings.fit(head)]
     if len(likely := fitting or list(heads)) == 1:
         return likely[0]
-    how_many = "More than one" if fitting else "No"
     names = ", ".join(map(quoted, likely))
-    raise _which_sheet(book, f"{how_many} sheet has the required columns: {names}.")
+    if not fitting:
+        raise _which_sheet(book, f"No sheet has the required columns: {names}.")
+    raise _which_sheet(
+        book, f"More than one sheet has the required columns: {names}. An import takes one."
+    )
 
 
 def _which_sheet(book: Workbook, why: str) -> Unanswered:

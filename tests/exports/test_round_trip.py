@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import date
+from itertools import product
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -32,7 +33,13 @@ LOOKALIKES = [
 ]
 
 
+# A file's word is not enough for these, unless they are on record.
+DOUBTFUL = ["2023.0", "12345.0", "1,18281E+13", "1.2E+13", "N/A", "NA", "NULL", "-", "\\N", "Total"]
+
+
 def is_identifier(text):
+    if text in DOUBTFUL:
+        return False
     with suppress(ValidationError):
         validate_identifier(text)
         return True
@@ -164,6 +171,45 @@ def test_text_that_looks_like_something_else_comes_back_as_it_was(goes_round):
         [{"issues": ["honesty"]}] * len(pairs),
         [{"episode_id": key, "patient_id": key, "ward": text} for key, text in pairs],
     )
+
+
+@pytest.mark.parametrize("keys", [[*DOUBTFUL, "2023"], ["2024.10", "2024.1", "12E45", "2024.0"]])
+def test_a_record_keeps_its_identifier_whatever_that_looks_like(
+    forewarn, tmp_path, no_worker, keys
+):
+    enter(
+        [{"registration_number": key} for key in keys],
+        [{"reference": key, "received": date(2020, 1, 2)} for key in keys],
+        [{"issues": ["honesty"]}] * len(keys),
+        [{"episode_id": key, "patient_id": key} for key in keys],
+    )
+    for model in [Practitioner, Complaint, Episode]:
+        for record in model.objects.all():
+            record.full_clean()  # as every edit does
+    before = stored()
+    for kind, file_type in product(FORMATS, ["csv", "xlsx"]):
+        assert forewarn("export", kind, "--output", file := tmp_path / f"{kind}.{file_type}").ok
+        ran = forewarn("ingest", kind, file)
+        assert ran.out.startswith("0 new, 0 changed"), ran.err
+    assert stored() == before
+
+
+def test_text_too_long_for_a_cell_comes_back_whole(goes_round):
+    case = {"reference": "C1", "summary": "😀" * 20_000, "received": date(2020, 1, 2)}
+    stay = {"episode_id": "E1", "patient_id": "P1"}
+    goes_round([{"registration_number": "N1"}], [case], [{"issues": ["honesty"]}], [stay])
+
+
+def test_an_export_of_several_sheets_is_not_taken_for_its_first(forewarn, tmp_path, monkeypatch):
+    monkeypatch.setattr("core.spreadsheets.SHEET_ROWS", 2)
+    enter([{"registration_number": "N1"}, {"registration_number": "N2"}], [], [], [])
+    assert forewarn("export", "practitioners", "--output", file := tmp_path / "all.xlsx").ok
+    assert (
+        "'Practitioners 1 of 2', 'Practitioners 2 of 2'"
+        in forewarn("ingest", "practitioners", file).err
+    )
+    ran = forewarn("ingest", "practitioners", file, "--sheet", "Practitioners 1 of 2")
+    assert "Sheets left out: 'Practitioners 2 of 2'." in ran.err
 
 
 @pytest.mark.parametrize("examples", [3, pytest.param(30, marks=pytest.mark.slow)])

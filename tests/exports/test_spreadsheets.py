@@ -1,7 +1,10 @@
 """The writers, read back by another library."""
 
 import io
+import os
 import re
+from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import count, islice
 from xml.etree import ElementTree
@@ -68,15 +71,11 @@ def test_csv_marks_what_would_run_as_a_formula_but_not_a_number(start):
 def test_rows_past_a_sheets_end_go_on_in_the_next(monkeypatch, rows, sizes):
     monkeypatch.setattr(spreadsheets, "SHEET_ROWS", 3)
     found = sheets(book(["n"], *([n] for n in range(rows))))
-    assert list(found) == ["List", "List 2", "List 3"][: len(sizes)]
+    assert list(found) == (
+        [f"List {n + 1} of {len(sizes)}" for n in range(len(sizes))] if rows > 2 else ["List"]
+    )
     assert [(sheet[0], len(sheet) - 1) for sheet in found.values()] == [(["n"], n) for n in sizes]
     assert [n for sheet in found.values() for (n,) in sheet[1:]] == list(range(rows))
-
-
-def test_so_do_those_that_would_make_a_sheet_too_large_for_its_archive(monkeypatch):
-    monkeypatch.setattr(spreadsheets, "SHEET_BYTES", 5_000)
-    found = sheets(book(["text"], *([letter * 3_000] for letter in "abc")))
-    assert [[text[0] for (text,) in sheet[1:]] for sheet in found.values()] == [["a", "b"], ["c"]]
 
 
 @pytest.mark.parametrize("text", ["x" * 32_768, "😀" * 20_000, "abc&" * 30_000], ids=len)
@@ -88,9 +87,33 @@ def test_text_too_long_for_a_cell_goes_on_past_the_last_column(text):
     assert fits == "y" * 32_767
 
 
-@pytest.mark.parametrize("file_type", ["csv", "xlsx"])
-def test_bytes_are_sent_long_before_the_last_row(file_type):
+def test_csv_is_sent_long_before_the_last_row():
     numbers = count()
     rows = ([n] for n in islice(numbers, 1_000_000))
-    assert all(islice(spreadsheets.spreadsheet(rows, file_type, "List"), 2))
+    assert all(islice(spreadsheets.spreadsheet(rows, "csv", "List"), 2))
     assert next(numbers) < 20_000
+
+
+@pytest.fixture
+def home(settings, tmp_path):
+    settings.HOME = replace(settings.HOME, path=tmp_path)
+    return tmp_path
+
+
+def test_a_workbook_is_made_in_the_home_and_is_gone_from_it_before_it_is_sent(home):
+    def rows():
+        yield from [["name"], ["Ann"]]
+        assert list(home.glob("scratch-*/*"))
+
+    with closing(spreadsheets.xlsx(rows(), "List")) as content:
+        assert next(content).startswith(b"PK")
+        assert list(home.glob("scratch-*")) == []
+
+
+def test_a_failure_leaves_nothing_and_what_a_kill_left_is_erased(home):
+    for name in ["scratch-killed", "scratch-busy"]:
+        (home / name).mkdir()
+    os.utime(home / "scratch-killed", (0, 0))
+    with pytest.raises(ZeroDivisionError):
+        list(spreadsheets.xlsx(([1 / n] for n in [2, 1, 0]), "List"))
+    assert [each.name for each in home.glob("scratch-*")] == ["scratch-busy"]

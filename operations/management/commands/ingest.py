@@ -17,6 +17,7 @@ from scoring.engine.tiers import TIERS
 
 ANSWERS = {
     "sheet": "--sheet NAME",
+    "encoding": "--encoding NAME, such as windows-1250, windows-1251 or windows-1253",
     "date_order": "--date-order dmy or mdy",
     "decimal_mark": "--decimal-mark point or comma",
 }

@@ -5,7 +5,7 @@ from exchange.formats import FORMATS
 
 
 @pytest.fixture
-def saved(tmp_path):
+def saved(tmp_path, db):
     """A file, with no suffix to go by, of these bytes or this text."""
 
     def save(content):

@@ -87,10 +87,32 @@ def test_one_accent_is_right_however_short_the_file_or_late_the_row(
     assert columns(f"{PLAIN}{rows}X,{name},doctor".encode(encoding))["name"][-1] == name
 
 
-def test_another_code_page_is_pointed_out_and_can_be_named(read, columns):
-    content = f"{PLAIN}1,Łukasz,doctor".encode("cp1250")
-    assert "read as Windows-1252: '£ukasz'" in read(content).notes[0]
-    assert columns(content, encoding="windows-1250")["name"] == ["Łukasz"]
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1250") for name in ["Łukasz", "Lech Wałęsa", "Michał", "Dąbrowski", "Źrebiec"]),
+        ("Иванов", "cp1251"),
+        ("Παπαδόπουλος", "cp1253"),
+    ],
+)
+def test_another_code_page_is_asked_for(read, survey, columns, name, encoding):
+    content = f"{PLAIN}1,José,doctor\n".encode("cp1252") + f"2,{name},doctor".encode(encoding)
+    with pytest.raises(Unanswered, match="Which encoding"):
+        read(content)
+    found = survey(content)
+    assert (found.sheets, encoding in found.questions[0].choices) == ([], True)
+    assert columns(content, encoding=encoding)["name"][1] == name
+
+
+def test_western_text_is_not_asked_about(columns):
+    name = "Þórður Conceição Määttä, créée ¿Qué? £20 mm³ Nº1"
+    assert columns(f'{PLAIN}1,"{name}",doctor'.encode("cp1252"))["name"] == [name]
+
+
+def test_a_code_page_that_was_assumed_is_pointed_out_and_can_be_named(read, columns):
+    content = f"{PLAIN}1,Dvořák,doctor".encode("cp1250")
+    assert "in Windows-1252 it reads 'Dvoøák'" in read(content).notes[0]
+    assert columns(content, encoding="windows-1250")["name"] == ["Dvořák"]
     for encoding, says in [("utf-8", "nor text in utf-8"), ("zip", "not an encoding")]:
         with pytest.raises(Refused, match=says):
             read(content, encoding=encoding)
@@ -116,6 +138,7 @@ def test_another_code_page_is_pointed_out_and_can_be_named(read, columns):
         (xlsx(ROWS)[:-200], "damaged or cut off"),
         (edited(xlsx(ROWS), lambda xml: xml.replace(b"</row>", b"</v")), "damaged"),
         (XLS[:1500], "damaged"),
+        (XLS[:600] + "EncryptedPackage".encode("utf-16-le"), "has a password. Save"),
         (text(ROWS, encoding="utf-16-le"), "byte-order mark"),
         (b"registration_number profession\n1 doctor", "no commas, semicolons or tabs"),
     ],
@@ -138,7 +161,7 @@ def test_where_two_sheets_fit_one_must_be_chosen(read, survey, columns):
 
 def test_a_hidden_sheet_is_read_only_when_named(read):
     book = xlsx(New=ROWS, Old=ROWS[:2], then=lambda sheet: sheet.hide())
-    assert read(book).notes == ["Of 2 sheets, only 'New' was read."]
+    assert read(book).notes == ["Only sheet 'New' was read. Sheets left out: 'Old'."]
     assert read(book, sheet="Old").numbers == [2]
 
 
@@ -150,9 +173,9 @@ def test_rows_have_the_numbers_that_the_spreadsheet_shows(read, save):
 
 def test_a_workbooks_cells_are_read_by_their_kind(columns):
     moment = datetime.fromisoformat("2024-03-05 23:30")
-    rows = [[1, "'=A1", "doctor", 42725, 1.234], [2.5, 7, "doctor", moment, "1,5"]]
+    rows = [[1, "'=A1", "doctor", 42725, 1.234], [2, 7, "doctor", moment, "1,5"]]
     assert columns(xlsx([HEADER, *rows])) == {
-        "registration_number": ["1", "2.5"],
+        "registration_number": ["1", "2"],
         "name": ["'=A1", "7"],
         "profession": ["doctor", "doctor"],
         "registered_from": ["2016-12-21", "2024-03-05"],
@@ -172,6 +195,50 @@ def test_a_cell_merged_down_belongs_to_each_of_its_rows(columns):
     rows = [["", *row] for row in [HEADER, ["N1", "", "doctor"], ["N2", "", "doctor"], ROWS[1]]]
     book = xlsx(rows, then=lambda sheet: sheet.merge_range("F2:F3", 20))
     assert columns(book)["clinical_hours"] == [20, 20, 37.5]
+
+
+def test_so_it_does_in_ods(columns):
+    merged = ods_text("20").replace(
+        "<table:table-cell", '<table:table-cell table:number-rows-spanned="2"'
+    )
+    rows = "".join(
+        f"<table:table-row>{ods_text(number)}{ods_text('doctor')}{last}</table:table-row>"
+        for number, last in [("N1", merged), ("N2", "<table:covered-table-cell/>"), ("N3", "")]
+    )
+    book = ods([[""], ["registration_number", "profession", "clinical_hours"]], rows)
+    assert columns(book)["clinical_hours"] == [20, 20, None]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        (b'<c r="E2"><f>1+1</f><v></v></c>', None),  # as openpyxl writes it
+        (b'<c r="E2"><f>1+1</f></c>', None),
+        (b'<c r="E2"><f>1+1</f><v>0</v></c>', None),  # and XlsxWriter
+        (b'<c r="E2"><f>1+1</f><v>2</v></c>', 2),
+        (b'<c r="E2" t="str"><f>""</f><v></v></c>', ""),
+    ],
+)
+def test_a_formula_gives_its_saved_result_or_is_refused(read, cell, value):
+    book = xlsx(Notes=[["x"]], Register=ROWS, then=lambda sheet: sheet.write_formula("G2", "=1"))
+    sheet = read(edited(book, lambda xml: re.sub(rb'<c r="E2".*?</c>', cell, xml)))
+    assert sheet.columns["clinical_hours"] == [value or None, None]
+    said = [(each.row, "formula with no saved result" in each.message) for each in sheet.problems]
+    assert said == ([(2, True)] if value is None else [])
+
+
+def test_so_is_one_in_ods(read):
+    cells = f'{ods_text("N1")}<table:table-cell table:formula="of:=A1"/>{ods_text("doctor")}'
+    (problem,) = read(ods([HEADER], f"<table:table-row>{cells}</table:table-row>")).problems
+    assert str(problem).startswith("Row 2, name: The cell holds a formula with no saved result.")
+
+
+def test_an_identifier_that_a_spreadsheet_took_for_a_fraction_or_a_date_is_refused(read):
+    rows = [[key, "", "doctor"] for key in [2024.10, date(2024, 3, 1), "2024.10"]]
+    sheet = read(xlsx([HEADER, *rows]))
+    fraction, day = (problem.message for problem in sheet.problems)
+    assert ("is a number cell" in fraction, "is a date cell" in day) == (True, True)
+    assert sheet.columns["registration_number"] == ["2024.10"]
 
 
 def test_a_workbook_in_which_half_the_dates_were_swapped_is_refused(read, columns):

@@ -76,6 +76,8 @@ def test_each_spelling_gives_one_value(column, name, cells, value):
     ("name", "cells", "says"),
     [
         ("registration_number", ["1,18281E+13", "1.18281E+13", "1e+15"], "spreadsheet has rounded"),
+        ("patient_id", ["NULL", "NA", "n/a", "-"], "stands for a missing value"),
+        ("registration_number", ["Total", "Grand total", "TOTAL: 25", "Subtotal"], "row of totals"),
         ("profession", ["Wizard", "Nurse"], "is not one of"),
         ("profession", ["N/A"], "required"),
         ("sex", ["U", "1"], "is not one of"),
@@ -95,8 +97,21 @@ def test_what_cannot_be_known_is_refused(column, name, cells, says):
 
 
 def test_an_identifier_is_otherwise_kept_as_it_is(column):
-    kept = ["004512", "12E34", "2019.10", "'007", "NA"]
+    kept = ["004512", "12E34", "2019.10", "'007", "2019.0", "007.0", "Totally"]
     assert column("registration_number", *kept) == kept
+
+
+def test_a_whole_number_with_a_point_is_mended_and_pointed_out(read):
+    sheet = read("registration_number,profession\n12345.0,doctor")
+    assert sheet.columns["registration_number"] == ["12345"]
+    assert "'12345.0' was read as 12345" in sheet.notes[0]
+
+
+def test_dates_that_could_start_with_a_short_year_are_asked_about(column):
+    with pytest.raises(Unanswered, match="'24-03-05' could start with the year"):
+        column("registered_from", "24-03-05", "09-11-17")
+    assert column("registered_from", "24-03-05", date_order="dmy") == ["2005-03-24"]
+    assert column("registered_from", "24-03-05", "25-03-98") == ["2005-03-24", "1998-03-25"]
 
 
 def test_an_agencys_own_categories_are_mapped(column):

@@ -2,23 +2,28 @@
 
 calamine gives 32 bytes to every cell between a sheet's corners, so one stray cell in a tiny file
 can take 3 GB, and it aborts the process when memory runs out. Hence a process of its own, which
-imports nothing of Forewarn's.
+does not load Django.
 """
 
 import json
+import os
 import resource
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, time
+from datetime import date, datetime, time
 from itertools import islice
-from typing import Any
+from typing import IO, Any
+from zipfile import ZipFile, is_zipfile
 
 import python_calamine as calamine
 
-# These end the text of a cell that holds a fraction or an error. `str.strip` takes them off.
-NUMBER_MARK, ERROR_MARK = "\x1f", "\x1e"
+from exchange.unpacking import blind_spots
+
+# These end the text of a cell that holds a fraction, a date or an error. `strip` takes them off.
+NUMBER_MARK, DATE_MARK, ERROR_MARK = "\x1f", "\x1d", "\x1e"
+NO_RESULT = f"={ERROR_MARK}"  # a formula that has never been worked out
 EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
 
 
@@ -31,7 +36,9 @@ def as_text(value: Any) -> str:
         case float():
             return str(int(value)) if value.is_integer() else f"{value}{NUMBER_MARK}"
         case datetime() if value.time() == time.min:
-            return str(value.date())
+            return f"{value.date()}{DATE_MARK}"
+        case date():
+            return f"{value}{DATE_MARK}"
         case calamine.CellError():
             return f"{value.value}{ERROR_MARK}"
         case _:
@@ -46,7 +53,9 @@ def load(book: calamine.CalamineWorkbook, name: str) -> tuple[calamine.CalamineS
     return sheet, sheet.merged_cell_ranges
 
 
-def rows(sheet: calamine.CalamineSheet, merged: list[Any]) -> Iterator[tuple[int, list[str]]]:
+def rows(
+    sheet: calamine.CalamineSheet, merged: list[Any], unsaved: dict[int, list[int]]
+) -> Iterator[tuple[int, list[str]]]:
     """A cell that is merged down several rows belongs to each of them."""
     left = sheet.start[1] if sheet.start else 0  # `iter_rows` starts at row 1, but not column A
     starting = defaultdict(list)
@@ -56,9 +65,12 @@ def rows(sheet: calamine.CalamineSheet, merged: list[Any]) -> Iterator[tuple[int
     carried: list[tuple[int, int, str]] = []
     values: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
     for place, row in enumerate(values):
-        if row.count("") == len(row):
+        if row.count("") == len(row) and place not in unsaved:
             continue
         cells = [""] * left + [cell if type(cell) is str else as_text(cell) for cell in row]
+        for column in unsaved.get(place, ()):
+            if column < len(cells):  # any further has no heading
+                cells[column] = NO_RESULT
         if starting:
             carried = [each for each in carried if each[1] >= place]
             carried += [(column, end, cells[column]) for column, end in starting.get(place, ())]
@@ -75,12 +87,13 @@ def say(message: object) -> None:
 
 def main() -> None:
     """Names the sheets. Then, for each line that names one, gives its last cell and its rows."""
-    path, memory, seconds = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+    descriptor, memory, seconds = map(int, sys.argv[1:])
     limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds, resource.RLIMIT_CORE: 0}
     for kind, limit in limits.items():
         with suppress(ValueError):  # the system's own limit is lower
             resource.setrlimit(kind, (limit, limit))
-    book = calamine.CalamineWorkbook.from_path(path)
+    file = os.fdopen(descriptor, "rb")
+    book = calamine.load_workbook(file)
     say(
         {
             each.name: each.visible == calamine.SheetVisibleEnum.Visible
@@ -89,17 +102,26 @@ def main() -> None:
         }
     )
     for line in sys.stdin.buffer:
-        give(book, **json.loads(line))
+        give(book, file, **json.loads(line))
 
 
 def give(
-    book: calamine.CalamineWorkbook, name: str, most: int | None, chunk_rows: int, cells: int
+    book: calamine.CalamineWorkbook,
+    file: IO[bytes],
+    name: str,
+    *,
+    most: int | None,
+    chunk_rows: int,
+    cells: int,
 ) -> None:
     sheet, merged = load(book, name)
     last_row, last_column = sheet.end or (0, 0)
     say([last_row, last_column])
     if (last_row + 1) * (last_column + 1) <= cells:
-        wanted = islice(rows(sheet, merged), most)
+        unseen = blind_spots.BlindSpots()
+        if not most and is_zipfile(file):
+            unseen = blind_spots.find(ZipFile(file), name)
+        wanted = islice(rows(sheet, merged + unseen.merged, unseen.formulas), most)
         while chunk := list(islice(wanted, chunk_rows)):
             say(chunk)
     say([])
