@@ -188,7 +188,8 @@ def test_a_record_keeps_its_identifier_whatever_that_looks_like(
             record.full_clean()  # as every edit does
     before = stored()
     for kind, file_type in product(FORMATS, ["csv", "xlsx"]):
-        assert forewarn("export", kind, "--output", file := tmp_path / f"{kind}.{file_type}").ok
+        file = tmp_path / f"{kind}.{file_type}"
+        assert forewarn("export", kind, "--output", file).ok
         ran = forewarn("ingest", kind, file)
         assert ran.out.startswith("0 new, 0 changed"), ran.err
     assert stored() == before
@@ -203,7 +204,8 @@ def test_text_too_long_for_a_cell_comes_back_whole(goes_round):
 def test_an_export_of_several_sheets_is_not_taken_for_its_first(forewarn, tmp_path, monkeypatch):
     monkeypatch.setattr("core.spreadsheets.SHEET_ROWS", 2)
     enter([{"registration_number": "N1"}, {"registration_number": "N2"}], [], [], [])
-    assert forewarn("export", "practitioners", "--output", file := tmp_path / "all.xlsx").ok
+    file = tmp_path / "all.xlsx"
+    assert forewarn("export", "practitioners", "--output", file).ok
     assert (
         "'Practitioners 1 of 2', 'Practitioners 2 of 2'"
         in forewarn("ingest", "practitioners", file).err
