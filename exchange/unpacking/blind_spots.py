@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 from typing import IO
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
@@ -61,8 +61,8 @@ def _in_xlsx(archive: ZipFile, sheet: str) -> Iterator[Cell]:
 
 
 def _column(address: str) -> int:
-    letters = reversed(address.upper().rstrip("0123456789"))
-    return sum((ord(letter) - ord("A") + 1) * 26**n for n, letter in enumerate(letters)) - 1
+    letters = address.upper().rstrip("0123456789")
+    return reduce(lambda total, letter: total * 26 + ord(letter) - ord("A") + 1, letters, 0) - 1
 
 
 def _in_ods(archive: ZipFile, sheet: str) -> BlindSpots:
