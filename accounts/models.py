@@ -31,6 +31,7 @@ class User(AbstractBaseUser):
     roles = RolesField()
     email = models.EmailField(blank=True, help_text="For the daily digest. Blank for none.")
     is_active = models.BooleanField(default=True)
+    times_access_ended = models.PositiveIntegerField(db_default=0, default=0, editable=False)
 
     objects = BaseUserManager["User"]()
 
@@ -41,6 +42,10 @@ class User(AbstractBaseUser):
             each_one_of("roles", Role.values),
             models.UniqueConstraint(Lower("username"), name="user_name_unique_in_any_case"),
         ]
+
+    def get_session_auth_hash(self) -> str:
+        """Django ends a session once this differs from what it was at the sign-in."""
+        return f"{super().get_session_auth_hash()}:{self.times_access_ended}"
 
     def can(self, permission: Can) -> bool:
         return self.is_active and any(permission in PERMISSIONS[role] for role in self.roles)

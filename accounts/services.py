@@ -64,6 +64,13 @@ def change_password(*, actor: Actor, username: str, password: str) -> User:
     return user
 
 
+def end_access(user: User) -> None:
+    """Ends every session and token of a user whom the caller has locked."""
+    user.times_access_ended += 1
+    user.save(update_fields=["times_access_ended"])
+    AuthToken.objects.filter(user=user).delete()
+
+
 def actor_named(username: str) -> Actor:
     """Whoever asked for a job, with the rights that they have now that it runs."""
     trusted = {actor.username: actor for actor in (OPERATOR, SYSTEM)}

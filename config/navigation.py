@@ -49,6 +49,7 @@ MENU = [
     Item(
         "Letter templates", "mail", Can.MANAGE_SETTINGS, "letter-templates", ("/letter-templates/",)
     ),
+    Item("Users", "user-cog", Can.MANAGE_USERS, "users", ("/users/",)),
     Item("Settings", "settings", Can.MANAGE_SETTINGS, "settings", ("/settings/",)),
 ]
 

@@ -68,6 +68,7 @@ INSTALLED_APPS = [
     "scoring",
     "interventions",
     "reports",
+    "staff",
     "exchange",
     "governance",
     "studies",
@@ -241,6 +242,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = int(timedelta(hours=12).total_seconds())
+INVITATION_LIFE = timedelta(days=3)
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"

@@ -39,6 +39,7 @@ urlpatterns = [
     path("", include("exchange.urls")),
     path("", include("studies.urls")),
     path("", include("audit.urls")),
+    path("", include("staff.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", api_browser, name="api-docs"),
 ]

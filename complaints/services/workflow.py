@@ -12,6 +12,7 @@ from audit.models import Verb
 from complaints import vocabulary
 from complaints.models import Complaint, Respondent
 from complaints.services import timing
+from complaints.services.access import release_unseen
 from complaints.services.steps import case_for, just_done, may_work_on, record_step, staff_for
 from complaints.statuses import PAST_ASSESSMENT, TRANSITIONS, Status
 from core.errors import Conflict, Refused
@@ -107,6 +108,7 @@ def move_case(*, actor: Actor, complaint_id: int, status: str, reason: str = "")
     if before is Status.CLOSED and complaint.urgent:
         _alert_supervisors(actor, complaint)
     if before is Status.CLOSED:
+        release_unseen([complaint])  # its assignee may have left since
         notify(
             actor,
             [complaint.assignee],

@@ -7,6 +7,10 @@ WORDING = {"subject": "Your complaint", "body": "We have it."}
 BODIES = {
     "-": {},
     "reason": REASON,
+    "invitee": {"username": "noor", "full_name": "Noor", "email": "", "roles": ["officer"]},
+    "roles": {"roles": ["auditor"]},
+    "new-roles": {"roles": ["auditor"], "seen": "coordinator"},
+    "welcome": dict.fromkeys(["password", "again"], "a password of my own"),
     "submission": {"revision": 1, **REASON},
     "facts": {"facts": {"sex": "male"}},
     "figures": {"revision": 1, "figures": {"1-2": {"points": 2}}},

@@ -27,6 +27,7 @@ from interventions.services.decisions import decide_flag
 from interventions.services.letters import approve_letter
 from practitioners.services import declare_conflict, merge
 from scoring.services import activate_card
+from staff.invitations import invite
 from tests.challenges.support import told
 from tests.config.support import routes
 from tests.helpers import complaint, days_ago, episode, practitioner
@@ -39,6 +40,8 @@ def furnish(reader=None, **doctor_values):
         actor=OPERATOR, username="colleague", roles=["officer"], password="a long test password"
     )
     activate_card(actor=OPERATOR, card=active_version("charlson").card)  # one to roll back
+    newcomer = {"username": "newcomer", "roles": ["coordinator"]}
+    invited = invite(actor=OPERATOR, values=newcomer, site="http://localhost/")
     doctor = practitioner(registration_number="D1", **doctor_values)
     other, duplicate, kept, friend = (practitioner(registration_number=f"D{n}") for n in "3456")
     merge(actor=OPERATOR, duplicate_id=duplicate.pk, kept_id=kept.pk, reason="One person.")
@@ -75,6 +78,8 @@ def furnish(reader=None, **doctor_values):
         "notice": Notice.objects.filter(user=reader or colleague).latest("pk").pk,
         "their_notice": Notice.objects.filter(user=colleague).latest("pk").pk,
         "colleague": colleague.pk,
+        "newcomer": invited.user.pk,
+        "secret": invited.link.split("/")[-2],
         "stay": episode(episode_id="E1", discharged=days_ago(0)).pk,
         "flag": Flag.objects.get(practitioner=doctor).pk,
         "follow_up": Flag.objects.get(tier="follow_up").pk,
@@ -205,6 +210,9 @@ BLANKS = {
     "mappings": "{mapping}",
     "records": "episodes",
     "file_type": "csv",
+    "users": "{newcomer}",
+    "change": "disable",
+    "secret": "{secret}",
 }
 
 

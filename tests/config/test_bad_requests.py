@@ -61,6 +61,8 @@ FILTERS = [
     ("studies", "card", "nul\0"),
     ("studies", "draft", "9" * 30),
     ("audit", "verb", "wizard"),
+    ("users", "search", "nul\0"),
+    ("users", "role", "wizard"),
     ("audit", "actor", "nul\0"),
     ("audit", "until", "2023-02-29"),
 ]

@@ -17,6 +17,7 @@ NOT_LISTS = {
     "drafts/new/",
     "imports/new/",
     "studies/new/",
+    "users/invite/",
     "api/v1/facts/",
     "reports/",
     "reports/wards/",
@@ -25,10 +26,10 @@ NOT_LISTS = {
     *(f"complaints/lodge/{part}/" for part in ["draft", "matches", "duplicates"]),
     *("scorecards/statement/", "scorecards/statement.pdf"),
 }
-NEVER_EMPTY = {"scorecards/", "letter-templates/", "audit/", "imports/templates/"}
+NEVER_EMPTY = {"scorecards/", "letter-templates/", "audit/", "imports/templates/", "users/"}
 NO_MATCH = [
     *(f"/{kind}/?search=wizard" for kind in ["search", "practitioners", "episodes"]),
-    *("/complaints/all/?words=wizard", "/audit/?actor=wizard"),
+    *("/complaints/all/?words=wizard", "/audit/?actor=wizard", "/users/?search=wizard"),
 ]
 
 

@@ -51,6 +51,9 @@ QUERIES = {
     "/imports/": 4,
     "/imports/{import}/": 5,
     "/imports/mappings/": 4,
+    "/users/": 4,
+    "/users/{user}/": 5,
+    "/api/v1/users/": 3,
     "/api/v1/imports/": 3,
     "/api/v1/imports/{import}/": 4,
     "/api/v1/imports/mappings/": 3,
@@ -83,7 +86,8 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
     importers = pages("administrator"), api("administrator")
 
     def client_for(address):
-        return (importers if "/imports/" in address else (browser, script))["/api/" in address]
+        administering = "/imports/" in address or "/users/" in address
+        return (importers if administering else (browser, script))["/api/" in address]
 
     def accept(flags):
         for flag in flags:
@@ -106,6 +110,7 @@ def test_query_counts_are_pinned_and_do_not_grow_with_the_data(grow, pages, api)
     doctor = Practitioner.objects.get(registration_number="D0")
     ids = {
         "doctor": doctor.pk,
+        "user": browser.user.pk,
         "case": Complaint.objects.get(reference="C0").pk,
         "stay": Episode.objects.get(episode_id="E0").pk,
         "import": Import.objects.earliest("pk").pk,
