@@ -56,6 +56,7 @@ class Agency:
             "FOREWARN_HOME": str(home),
             "FOREWARN_URL": "",
             "FOREWARN_TIME_ZONE": "UTC",
+            "FOREWARN_IDLE_MINUTES": "720",  # a client may wait long for its turn
             "DATABASE_URL": database_url,
             "REDIS_URL": redis_url,
         }

@@ -35,12 +35,11 @@ class Client:
         return re.search(rf'href="({prefix}\d+/)"', self.get(path))[1]
 
     def _request(self, method, path, body=None, content_type="text/plain", extra=None):
-        headers = {
-            **(extra or {}),
-            "Content-Type": content_type,
-            "Cookie": "; ".join(f"{name}={c.value}" for name, c in self.cookies.items()),
-            **({"Authorization": f"Bearer {self.token}"} if path.startswith("/api/") else {}),
-        }
+        headers = {**(extra or {}), "Content-Type": content_type}
+        if path.startswith("/api/"):
+            headers["Authorization"] = f"Bearer {self.token}"
+        else:
+            headers["Cookie"] = "; ".join(f"{name}={c.value}" for name, c in self.cookies.items())
         try:
             self.connection.request(method, path, body and body.encode(), headers)
             response = self.connection.getresponse()

@@ -14,7 +14,7 @@ import platformdirs
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
-from config import mail
+from config import mail, sign_in
 from core.home import Home
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
@@ -85,6 +85,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "accounts.idle.IdleMiddleware",
     "core.middleware.AccessMiddleware",
 ]
 
@@ -241,7 +242,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-SESSION_COOKIE_AGE = int(timedelta(hours=12).total_seconds())
+SESSION_COOKIE_AGE = sign_in.LONGEST_SESSION_MINUTES * 60
+IDLE_MINUTES = sign_in.idle_minutes(_variable("FOREWARN_IDLE_MINUTES"))
 INVITATION_LIFE = timedelta(days=3)
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"

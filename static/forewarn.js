@@ -57,3 +57,8 @@ document.addEventListener("keydown", (event) => {
   control.click();
   document.getElementById(control.dataset.then)?.focus();
 });
+
+// Tells the server that a person caused this request, and no timer, so it puts off idle sign-out.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.triggeringEvent?.isTrusted) detail.headers["Forewarn-By-Hand"] = "true";
+});

@@ -8,6 +8,7 @@ os.environ.update(
     FOREWARN_HOME=_scratch.name,
     FOREWARN_TIME_ZONE="Australia/Melbourne",
     FOREWARN_URL="",
+    FOREWARN_IDLE_MINUTES="",
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     REDIS_URL="",
     EMAIL_URL="",
