@@ -53,9 +53,7 @@ def change_settings(*, actor: Actor, values: Mapping[str, Any]) -> Agency:
 def change_password(*, actor: Actor, username: str, password: str) -> User:
     """It also ends the user's sessions, which Django ties to the password."""
     require(actor, Can.MANAGE_USERS)
-    user = User.objects.filter(username__iexact=username).first()
-    if user is None:
-        raise Refused(f"There is no user named {quoted(username)}.")
+    user = user_named(username)
     validate_password(password)
     user.set_password(password)  # slow by design, so before the write lock
     with transaction.atomic():
@@ -64,11 +62,22 @@ def change_password(*, actor: Actor, username: str, password: str) -> User:
     return user
 
 
-def end_access(user: User) -> None:
-    """Ends every session and token of a user whom the caller has locked."""
+def end_sessions(user: User) -> None:
+    """Of a user whom the caller has locked."""
     user.times_access_ended += 1
     user.save(update_fields=["times_access_ended"])
+
+
+def end_access(user: User) -> None:
+    end_sessions(user)
     AuthToken.objects.filter(user=user).delete()
+
+
+def user_named(username: str) -> User:
+    user = User.objects.filter(username__iexact=username).first()
+    if user is None:
+        raise Refused(f"There is no user named {quoted(username)}.")
+    return user
 
 
 def actor_named(username: str) -> Actor:

@@ -57,6 +57,7 @@ class Agency:
             "FOREWARN_URL": "",
             "FOREWARN_TIME_ZONE": "UTC",
             "FOREWARN_IDLE_MINUTES": "720",  # a client may wait long for its turn
+            "FOREWARN_TOTP_ROLES": "none",
             "DATABASE_URL": database_url,
             "REDIS_URL": redis_url,
         }

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from accounts.second_factor import must_enrol
 from core.permissions import Can, actor_of, allow
 from core.rights import rights_of
 
@@ -63,7 +64,7 @@ STARTS = [
 
 def context(request: HttpRequest) -> dict[str, Any]:
     signed_in = hasattr(request, "user") and request.user.is_authenticated
-    rights = rights_of(actor_of(request)) if signed_in else None
+    rights = rights_of(actor_of(request)) if signed_in and not must_enrol(request) else None
     may = rights.permissions if rights else frozenset()
     menu = [item for item in MENU if item.permission in may]
     return {

@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -86,6 +87,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "accounts.idle.IdleMiddleware",
+    "accounts.second_factor.SecondFactorMiddleware",
     "core.middleware.AccessMiddleware",
 ]
 
@@ -251,6 +253,13 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = False
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+SECOND_FACTOR_ROLES = sign_in.second_factor_roles(
+    "none" if SIMULATED else _variable("FOREWARN_TOTP_ROLES")
+)
+MFA_ADAPTER = "accounts.devices.DeviceAdapter"
+MFA_RECOVERY_CODE_DIGITS = 12
+MFA_TOTP_ISSUER = "Forewarn"
+MFA_TOTP_TOLERANCE = 1  # a phone's clock may be half a minute out
 
 # Pages
 

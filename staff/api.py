@@ -17,10 +17,14 @@ from staff.invitations import Invited
 
 class UserSerializer(RecordSerializer[User]):
     status = serializers.ChoiceField(selectors.Status.choices, read_only=True)
+    has_authenticator = serializers.BooleanField(read_only=True)
 
     class Meta:
         model = User
-        fields = ["id", "username", "full_name", "email", "roles", "status", "last_login"]
+        fields = [
+            *("id", "username", "full_name", "email", "roles"),
+            *("status", "has_authenticator", "last_login"),
+        ]
         read_only_fields = ["last_login"]
 
 

@@ -33,6 +33,12 @@ CHANGES = {
         invitations.invite_again,
         lambda user: user.is_active,
     ),
+    "reset-device": Change(
+        "Reset the authenticator",
+        "Their authenticator, recovery codes, sessions and API tokens stop working at once.",
+        services.reset_authenticator,
+        lambda user: user.has_authenticator,
+    ),
     "disable": Change(
         "Disable the account",
         "Their sessions and API tokens end at once, and their open cases become unassigned.",

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from allauth.mfa.models import Authenticator
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.db.models import Case, QuerySet, TextChoices, Value, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, TextChoices, Value, When
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -36,7 +37,7 @@ class Status(TextChoices):
 
 
 def users(actor: Actor) -> QuerySet[Any]:
-    """By name, each with its `status`."""
+    """By name, each with its `status` and `has_authenticator`."""
     status = Case(
         When(is_active=False, then=Value(Status.DISABLED)),
         When(
@@ -48,8 +49,10 @@ def users(actor: Actor) -> QuerySet[Any]:
         ),
         default=Value(Status.ACTIVE),
     )
-    everyone = User.objects.annotate(status=status, sort_name=Lower("username"))
-    everyone = everyone.order_by("sort_name", "id")
+    enrolled = Exists(Authenticator.objects.filter(user=OuterRef("pk")))
+    everyone = User.objects.annotate(
+        status=status, has_authenticator=enrolled, sort_name=Lower("username")
+    ).order_by("sort_name", "id")
     return everyone if actor.can(Can.MANAGE_USERS) else everyone.none()
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from accounts import devices
 from accounts.models import User
 from accounts.services import end_access
 from audit.models import Verb
@@ -52,6 +53,15 @@ def enable(*, actor: Actor, user_id: int, reason: str) -> User:
         raise Conflict("This account is not disabled.")
     save(user, {"is_active": True})
     announce(actor, Verb.USER_ENABLED, user, "enabled {}", {"reason": reason})
+    return user
+
+
+@transaction.atomic
+def reset_authenticator(*, actor: Actor, user_id: int, reason: str) -> User:
+    user = someone_else(actor, user_id)
+    devices.forget(user)
+    end_access(user)
+    announce(actor, Verb.DEVICE_RESET, user, "reset the authenticator of {}", {"reason": reason})
     return user
 
 

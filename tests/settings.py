@@ -9,6 +9,7 @@ os.environ.update(
     FOREWARN_TIME_ZONE="Australia/Melbourne",
     FOREWARN_URL="",
     FOREWARN_IDLE_MINUTES="",
+    FOREWARN_TOTP_ROLES="none",  # the tests of the second factor turn it on
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     REDIS_URL="",
     EMAIL_URL="",

@@ -18,6 +18,7 @@ NOT_LISTS = {
     "imports/new/",
     "studies/new/",
     "users/invite/",
+    *("sign-in/code/", "authenticator/"),
     "api/v1/facts/",
     "reports/",
     "reports/wards/",

@@ -32,6 +32,7 @@ class Installation:
             **os.environ,
             **dict.fromkeys(["DATABASE_URL", "REDIS_URL", "FOREWARN_URL", "EMAIL_URL"], ""),
             "FOREWARN_HOME": str(self.home),
+            "FOREWARN_TOTP_ROLES": "",
             "FOREWARN_TIME_ZONE": "Australia/Melbourne",
             **variables,
         }

@@ -15,6 +15,7 @@ NOT_PAGES = {
         for part in ["edit/factor/drop/", "thresholds/", "impact/months.svg"]
     ),
     "scorecards/statement.pdf",
+    "sign-in/code/",  # checked in the middle of a sign-in, in test_accounts.py
     *(
         f"{kind}letters/<int:pk>/{part}/"
         for kind in ["", "intervention-"]
