@@ -88,7 +88,8 @@ def _ask_for_code(request: Any) -> Any:
             audit.record(SYSTEM, Verb.SIGN_IN_FAILED, About.USER, user.username, {"wrong": "code"})
         return render(request, "accounts/code.html", {"form": form})
     form.save()
-    if form.authenticator.type == Authenticator.Type.RECOVERY_CODES:
+    used = cast("Authenticator", form.authenticator)
+    if used.type == Authenticator.Type.RECOVERY_CODES:
         left = devices.codes_left(user)
         audit.record(user, Verb.RECOVERY_CODE_USED, About.USER, user.username, {"left": left})
         messages.warning(request, f"That recovery code is now spent. You have {left} left.")
