@@ -14,7 +14,7 @@ import platformdirs
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
-from config import mail
+from config import mail, sign_in
 from core.home import Home
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -68,6 +69,7 @@ INSTALLED_APPS = [
     "scoring",
     "interventions",
     "reports",
+    "staff",
     "exchange",
     "governance",
     "studies",
@@ -84,6 +86,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "accounts.idle.IdleMiddleware",
+    "accounts.second_factor.SecondFactorMiddleware",
     "core.middleware.AccessMiddleware",
 ]
 
@@ -242,13 +246,22 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-SESSION_COOKIE_AGE = int(timedelta(hours=12).total_seconds())
+SESSION_COOKIE_AGE = sign_in.LONGEST_SESSION_MINUTES * 60
+IDLE_MINUTES = sign_in.idle_minutes(_variable("FOREWARN_IDLE_MINUTES"))
+INVITATION_LIFE = timedelta(days=3)
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = False
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+SECOND_FACTOR_ROLES = sign_in.second_factor_roles(
+    "none" if SIMULATED else _variable("FOREWARN_TOTP_ROLES")
+)
+MFA_ADAPTER = "accounts.devices.DeviceAdapter"
+MFA_RECOVERY_CODE_DIGITS = 12
+MFA_TOTP_ISSUER = "Forewarn"
+MFA_TOTP_TOLERANCE = 1  # a phone's clock may be half a minute out
 
 # Pages
 
