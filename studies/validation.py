@@ -27,11 +27,12 @@ def validate(
     return Findings(
         title=f"How {card.name} does here",
         plan=plan,
-        verdict=(ranking, advice(found), *flattered(found), *records.cautions(plan), *rest),
+        verdict=(ranking, *records.cautions(plan), advice(found), *flattered(found), *rest),
         figures=tuple(found.figures()),
         sections=sections,
         left_out=(*found.left_out(), *records.LEFT_OUT),
         data=Seen(counts=cohort.counts(), digest=records.digest),
         results=found.results(),
-        local_risks=found.local_risks,
+        # These are quoted to practitioners, who would never see the caution.
+        local_risks=() if records.silences(plan) else found.local_risks,
     )

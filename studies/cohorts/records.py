@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -15,13 +15,10 @@ from core.errors import Refused
 from scoring.engine.calendar import Days, Integers, days
 from scoring.engine.practitioners import PractitionerTimeline
 from studies.cohorts.cohort import Floats
+from studies.cohorts.coverage import silences, whole_months, without_strays
 from studies.plan import Plan
 
 Columns = Mapping[str, list[Any]]
-
-# A few back-dated cases do not show that the years around them are on record.
-STRAY_SHARE = 0.002
-LONGEST_SILENCE = timedelta(days=183)
 
 
 @dataclass(frozen=True)
@@ -36,19 +33,37 @@ class Records:
     def outcome_days(self) -> Days:
         raise NotImplementedError
 
+    def months(self, days: Days) -> tuple[date, date]:
+        return whole_months(days)
+
+    def silences(self, plan: Plan) -> list[tuple[date, date]]:
+        """Where the study would take missing records for an absence of outcomes."""
+        return []
+
     def cautions(self, plan: Plan) -> Iterator[str]:
-        """What the dates of a settled plan make doubtful."""
-        yield from ()
+        if found := [f"from {a:%B %Y} to {b:%B %Y}" for a, b in self.silences(plan)]:
+            yield (
+                f"No complaint is on record {', or '.join(found)}. Those months count as free of"
+                " complaints, so the risks here may be too low. Choose dates that avoid them."
+            )
+
+    def dates(self, plan: Plan) -> tuple[date, date]:
+        if plan.start and plan.end and plan.end <= self.today:
+            return plan.start, plan.end
+        return self.dates(self.settle(plan))
 
     def settle(self, plan: Plan) -> Plan:
         """Fill in blank dates with whole months, so that no date is that of one case."""
-        if not len(self.outcome_days):
+        days = self.outcome_days
+        if not len(days):
             raise Refused(self.IF_EMPTY)
-        months = np.sort(self.outcome_days).astype("datetime64[M]")
-        first = months[int(STRAY_SHARE * len(months))].item()
-        last = ((months[-1] + 1).astype("datetime64[D]") - 1).item()
+        first, last = self.months(days)
+        # Or later outcomes could move the day on which training starts.
+        if plan.test_from and len(earlier := days[days < np.datetime64(plan.test_from)]):
+            first = self.months(earlier)[0]
         # Days that have not come would count as days without a complaint.
-        dates = {"start": plan.start or first, "end": min(plan.end or last, self.today)}
+        end = plan.end if plan.end and plan.end <= self.today else min(last, self.today)
+        dates = {"start": plan.start or first, "end": end}
         try:
             return Plan.model_validate(plan.model_dump() | dates)
         except ValidationError as error:
@@ -97,14 +112,11 @@ class Register(Records):
     def outcome_days(self) -> Days:
         return self.complaint_days[1]
 
-    def cautions(self, plan: Plan) -> Iterator[str]:
-        usual = self.settle(Plan())
-        ends = [(plan.start, usual.start), (usual.end, plan.end)]
-        if any(a and b and b - a > LONGEST_SILENCE for a, b in ends):
-            yield (
-                f"The complaints on record run from {usual.start:%B %Y} to {usual.end:%B %Y}. The"
-                " study's other months count as free of complaints, so its risks may be too low."
-            )
+    def months(self, days: Days) -> tuple[date, date]:
+        return whole_months(without_strays(days))
+
+    def silences(self, plan: Plan) -> list[tuple[date, date]]:
+        return silences(self.outcome_days, *self.dates(plan))
 
 
 @dataclass(frozen=True)

@@ -24,18 +24,18 @@ class Split:
 
 
 def whole(records: Records, scope: Scope, plan: Plan) -> Cohort:
-    start, end = _dates(records, plan)
+    start, end = records.dates(plan)
     return _rows(records, scope, start, start, end)
 
 
 def tested(records: Records, scope: Scope, plan: Plan) -> Cohort:
     """The rows for a card that needs no training: all, or those from `test_from`."""
-    start, end = _dates(records, plan)
+    start, end = records.dates(plan)
     return _rows(records, scope, start, plan.test_from or start, end)
 
 
 def split(records: Records, scope: Scope, plan: Plan) -> Split:
-    start, end = _dates(records, plan)
+    start, end = records.dates(plan)
     if day := plan.test_from:
         # Training is a study that ended the day before, so nothing later can reach it.
         return Split(
@@ -53,12 +53,6 @@ def split(records: Records, scope: Scope, plan: Plan) -> Split:
         f"It was fitted on a random {TRAINING_SHARE:.0%} of the {scope.rows.person}s, and tested"
         " on the others.",
     )
-
-
-def _dates(records: Records, plan: Plan) -> tuple[date, date]:
-    if plan.start and plan.end:
-        return plan.start, plan.end
-    return _dates(records, records.settle(plan))
 
 
 def _rows(records: Records, scope: Scope, origin: date, first: date, last: date) -> Cohort:

@@ -14,7 +14,7 @@ from scoring.engine.calendar import Mask
 from scoring.engine.card import Card, RiskBand
 from studies.cohorts.cohort import Cohort, Rows, count_people
 from studies.design import require_events
-from studies.evaluation import bands, cutoffs, groups, wording
+from studies.evaluation import bands, cutoffs, decisions, group_tables, groups, wording
 from studies.evaluation.sample import Sample
 from studies.evaluation.wording import per_cent
 from studies.findings import Cell, Section, Table
@@ -157,15 +157,16 @@ class Appraisal:
 
         tables = [cutoffs.tier_table(self.by_tier)] if self.by_tier else []
         tables += [cutoffs.cutoff_table(self.card, self.by_cutoff)] if self.by_cutoff else []
-        tables += [cutoffs.decision_table(self.risk, self.bands, self.by_tier)] if self.risk else []
+        ways = decisions.rules(sample, self.bands, self.rules)
+        tables += [decisions.table("Decision curve", sample, ways)] if self.risk else []
         recent = "A tier also needs a complaint in the last two years. A cut-off does not."
         said = (recent,) if self.cohort.rows is Rows.PERIODS else ()
         yield Section(title="Where to draw the line", text=said, tables=tuple(tables))
 
-        ends = [band.scores for band in self.bands]
+        worths = decisions.worths_around(self.risk.value if self.risk else 0)
         for trait, found in self.groups.items():
-            theirs = groups.tables(trait, found, ends, self.stated, self.rules)
-            yield Section(title=f"By {trait}", tables=tuple(theirs))
+            theirs = group_tables.ByTrait(trait, found, self.bands, self.stated, self.rules)
+            yield Section(title=f"By {trait}", tables=tuple(theirs.tables(worths)))
 
     def _fit(self) -> Iterator[Table]:
         """For a yes-or-no outcome, if the card gives every row a risk."""

@@ -1,6 +1,6 @@
-"""What acting from a score would catch and miss, and whether it is worth it."""
+"""What acting from a score would catch and miss."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -15,10 +15,9 @@ from studies.evaluation.bands import Band
 from studies.evaluation.sample import Sample
 from studies.evaluation.wording import per_cent, share_text
 from studies.findings import Cell, Plot, Table
-from studies.stats.censored import Accuracy, Share
+from studies.stats.censored import Accuracy
 
 MOST_CUTOFFS = 22
-RISKS_WORTH_ACTING_ON = (1, 2, 3, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90)
 MEASURES: list[Column | str] = [share("Flagged"), "Sensitivity", "Specificity", "PPV", "NPV"]
 KEY = (
     "Sensitivity is the share of those with the outcome who were flagged, and specificity the"
@@ -107,39 +106,3 @@ def cutoff_table(card: Card, found: dict[int, Accuracy]) -> Table:
         series=(line("sensitivity"), line("specificity")),
     )
     return Table.of("Accuracy at each cut-off", columns, rows, KEY, plot)
-
-
-def decision_table(
-    overall: Share, bands: Sequence[Band], by_tier: dict[str, Accuracy | None]
-) -> Table:
-    def gain(acted_on: float, risk: float, worth: float) -> float:
-        return 100 * acted_on * (risk - (1 - risk) * worth / (1 - worth))
-
-    def by_stated_risk(worth: float) -> Iterator[float]:
-        for band in bands:
-            if band.risk and band.stated and sum(band.stated) / 2 >= worth:
-                yield gain(float(band.occasions.mean()), band.risk.value, worth)
-
-    worths = [each / 100 for each in RISKS_WORTH_ACTING_ON]
-    curves = {"Act on everyone": [gain(1, overall.value, worth) for worth in worths]}
-    if any(band.stated for band in bands):
-        curves["Act by the card's risks"] = [sum(by_stated_risk(worth)) for worth in worths]
-    for name, found in by_tier.items():
-        if found and found.ppv:
-            curves[name] = [gain(found.flagged, found.ppv.value, worth) for worth in worths]
-    series = tuple(Series(name, tuple(round(n, 2) for n in ns)) for name, ns in curves.items())
-    return Table.of(
-        "Decision curve",
-        ["Risk worth acting on", *curves],
-        zip((f"{n}%" for n in RISKS_WORTH_ACTING_ON), *(s.values for s in series), strict=True),
-        "Find the lowest risk at which you would act: the rule with the highest figure there does"
-        " most good. The figure is right flags in 100, less a charge for wrong ones. Acting on"
-        " nobody gives 0.",
-        Plot(
-            shape="CURVE",
-            x_label="Risk worth acting on (%)",
-            y_label="Net benefit in 100",
-            x=RISKS_WORTH_ACTING_ON,
-            series=series,
-        ),
-    )

@@ -1,7 +1,7 @@
-"""The same measures by profession, sex, age and training."""
+"""A sample's groups by profession, sex, age and training."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,19 +10,15 @@ from governance.impact.disclosure import SMALLEST_GROUP, pooled
 from governance.impact.survey import AGE_BANDS
 from practitioners.vocabulary import PROFESSIONS, SEXES, TRAINING
 from scoring.engine.calendar import Mask
-from scoring.engine.card import Kind, RiskBand
+from scoring.engine.card import Kind
 from studies.cohorts.cohort import Rows
-from studies.evaluation import bands, cutoffs, wording
-from studies.evaluation.disclosure import hidden_cells
 from studies.evaluation.sample import Sample
-from studies.findings import Cell, Table
 from studies.levels import NOT_RECORDED
 from studies.stats.censored import Accuracy
 from studies.stats.roc import Estimate
 
 CHOICES = {"profession": PROFESSIONS, "sex": SEXES, "age": {}, "training": TRAINING}
 SMALLER = "smaller groups"
-BLANKS = f"A figure is blank where it would rest on, or give away, under {SMALLEST_GROUP} people."
 
 
 @dataclass(frozen=True)
@@ -79,72 +75,3 @@ def _parts(sample: Sample, trait: str) -> dict[str, Mask]:
     named = [name for name in sizes if name in small and sizes[name] >= SMALLEST_GROUP]
     label = " and ".join([*named, SMALLER]) if named else SMALLER.capitalize()
     return shown | {label: np.any([parts[name] for name in small], axis=0)}
-
-
-def tables(
-    trait: str,
-    groups: Sequence[Group],
-    ends: Sequence[bands.Ends],
-    stated: Sequence[RiskBand],
-    rules: Mapping[str, Mask],
-) -> Iterator[Table]:
-    yield _overview(trait, groups, stated)
-    if len(ends) > 1:
-        yield _risks(trait, groups, ends)
-    if rules:
-        yield _flags(trait, groups, rules)
-
-
-def _overview(trait: str, groups: Sequence[Group], stated: Sequence[RiskBand]) -> Table:
-    rows = [
-        [
-            group.label,
-            group.sample.people(),
-            *wording.c_cells(group.c),
-            wording.share_text(group.sample.risk()),
-            wording.range_text(bands.mean_risk(bands.stated_risks(stated, group.sample.scores))),
-        ]
-        for group in groups
-    ]
-    columns = [trait.title(), "People", "c", wording.INTERVAL, "Risk here", "The card's risk"]
-    note = (
-        f"Groups of under {SMALLEST_GROUP} people are pooled with the next smallest. c is blank"
-        f" where under {SMALLEST_GROUP} had the outcome."
-    )
-    return Table.of(f"Ranking and risk by {trait}", columns, rows, note)
-
-
-def _risks(trait: str, groups: Sequence[Group], ends: Sequence[bands.Ends]) -> Table:
-    measured = {group.label: bands.measure(group.sample, ends) for group in groups}
-    cells = [(label, band) for label, row in measured.items() for band in row]
-    hidden = hidden_cells({(label, band.scores): band.people for label, band in cells})
-    rows: list[list[Cell]] = [
-        [label, *(None if (label, b.scores) in hidden else wording.share_text(b.risk) for b in row)]
-        for label, row in measured.items()
-    ]
-    columns = [trait.title(), *(f"Score {band.label}" for band in measured[groups[0].label])]
-    note = f"If the card is fair, one score means one risk in every group. {BLANKS}"
-    return Table.of(f"Risk by score and {trait}", columns, rows, note)
-
-
-def _flags(trait: str, groups: Sequence[Group], rules: Mapping[str, Mask]) -> Table:
-    # The cells are those in no tier, and in each tier but no higher.
-    height = np.sum(list(rules.values()), axis=0)
-    sizes = {
-        (group.label, n): group.sample.people(height[group.sample.pattern_of] == n)
-        for group in groups
-        for n in range(len(rules) + 1)
-    }
-    # Tiers are shown cumulatively, so a cell is the difference of the two rows at its edges.
-    hidden = {(label, n + edge) for label, n in hidden_cells(sizes) for edge in (0, 1)}
-    rows: list[list[Cell]] = []
-    for place, (tier, patterns) in enumerate(rules.items(), 1):
-        for group in groups:
-            flagged, *accuracy = cutoffs.accuracy_cells(group.by_tier[tier])
-            rate = group.sample.share(patterns[group.sample.pattern_of])
-            shown = [None] * len(accuracy) if (group.label, place) in hidden else accuracy
-            rows.append([f"{tier}: {group.label}", flagged, wording.share_interval(rate), *shown])
-    flagged_column, *others = cutoffs.MEASURES
-    columns = [f"Tier and {trait}", flagged_column, wording.INTERVAL, *others]
-    table = Table.of(f"Flag rates and accuracy by {trait}", columns, rows, BLANKS)
-    return table.charted("ROWS", "Flagged (%)", ["Flagged"])

@@ -65,7 +65,7 @@ def conclude(
     ranking, *rest = verdict(found, called="The new card")
     return Findings(
         **shared,
-        verdict=(comparison.verdict, ranking, split.how, *rest, *records.cautions(plan)),
+        verdict=(comparison.verdict, *records.cautions(plan), ranking, split.how, *rest),
         figures=(*comparison.figures(), *found.figures()[1:]),
         sections=(
             card_section(card),

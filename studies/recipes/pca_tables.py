@@ -13,14 +13,14 @@ from scoring.engine.receipt import span
 from studies.cohorts.cohort import Cohort, Floats
 from studies.cohorts.splitting import Split
 from studies.design import Design, has_events
-from studies.evaluation import cutoffs, wording
+from studies.evaluation import cutoffs, decisions, wording
 from studies.evaluation.appraisal import FEWEST_EVENTS
 from studies.evaluation.sample import Sample
 from studies.findings import Cell, Section, Table
 from studies.recipes.common import cutoff_flagging
 from studies.recipes.logistic_model import REFERENCE, Model, ranged
 from studies.stats.bootstrap import Optimism
-from studies.stats.calibration import brier, calibration, net_benefit, overlap
+from studies.stats.calibration import brier, calibration, overlap
 from studies.stats.logistic import fit_logistic
 from studies.stats.roc import c_statistic
 
@@ -28,7 +28,6 @@ CHARLSON = cards.published("charlson")
 SHARE_FLAGGED = 0.3
 
 _OURS = "The new card"
-_WORTHS = range(5, 85, 5)
 
 
 def comparators(rows: Cohort) -> dict[str, Floats]:
@@ -143,18 +142,9 @@ def _accuracy(
 
 
 def _decisions(training: Mapping[str, Sample], test: Mapping[str, Sample]) -> Table:
-    outcome = test[_OURS].outcomes
-    risks = {"Act on everyone": np.ones(len(outcome))}
+    risks: dict[str, decisions.Rule] = decisions.rules(test[_OURS], (), {})
     for name, learned in training.items():
         if overlap(learned.scores, learned.outcomes):
             fit = fit_logistic(learned.scores[:, None], learned.outcomes, learned.cohort.subject)
             risks[name] = fit.risks(test[name].scores[:, None])
-    worths = [each / 100 for each in _WORTHS]
-    curves = ([round(100 * n, 1) for n in net_benefit(r, outcome, worths)] for r in risks.values())
-    table = Table.of(
-        "Decision curves on the test rows",
-        ["Risk worth acting on", *risks],
-        zip((f"{each}%" for each in _WORTHS), *curves, strict=True),
-        "Net benefit in 100 stays. Higher is better, and acting on nobody gives 0.",
-    )
-    return table.charted("LINES", "Net benefit in 100", list(risks)[1:] or risks)
+    return decisions.table("Decision curves on the test rows", test[_OURS], risks)

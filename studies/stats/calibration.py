@@ -1,6 +1,5 @@
-"""How close predicted risks come to what happened, and what acting on them would gain."""
+"""How close predicted risks come to what happened."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,11 +66,3 @@ def hosmer_lemeshow(risk: Floats, outcome: Mask, *, fitted: int = 2) -> HosmerLe
     statistic = float(np.sum((observed - expected) ** 2 / (expected * (1 - expected / size))))
     degrees = len(groups) - fitted
     return HosmerLemeshow(statistic, degrees, float(chdtrc(degrees, statistic)))
-
-
-def net_benefit(risk: Floats, outcome: Mask, thresholds: Sequence[float]) -> list[float]:
-    """The decision curve of acting from each risk. A risk of 1 throughout acts on everyone."""
-    return [
-        float(np.mean((risk >= threshold) * np.where(outcome, 1, -threshold / (1 - threshold))))
-        for threshold in thresholds
-    ]

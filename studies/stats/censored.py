@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import NormalDist
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,9 +9,11 @@ from numpy.typing import NDArray
 
 from scoring.engine.calendar import Integers, Mask
 from studies.stats.newton import Floats
+from studies.stats.roc import Z95, Estimate
 from studies.stats.spells import numbered
 
-_Z = NormalDist().inv_cdf(0.975)
+# An estimate, and every row's influence on it.
+Influenced = tuple[float, Floats]
 
 
 class Share(NamedTuple):
@@ -31,6 +32,19 @@ class Accuracy(NamedTuple):
     specificity: Share | None
     ppv: Share | None
     npv: Share | None
+
+
+class Flags(NamedTuple):
+    """The right and the wrong ones, as shares of all rows."""
+
+    shares: Floats
+    covariance: Floats
+
+    def net_benefit(self, worth: float) -> Estimate:
+        """To someone who would just act on a risk of `worth`."""
+        weights = np.array([1, -worth / (1 - worth)])
+        variance = max(float(weights @ self.covariance @ weights), 0)
+        return Estimate(float(weights @ self.shares), variance**0.5)
 
 
 @dataclass(frozen=True)
@@ -63,8 +77,9 @@ def kaplan_meier(follow_up: FollowUp, days: NDArray[np.number]) -> Floats:
 
 def risk(follow_up: FollowUp, horizon: int) -> Share | None:
     """Kaplan-Meier's risk by the horizon, with a clustered interval, which lifelines lacks."""
-    found = _risk(follow_up, np.ones(len(follow_up.days), np.bool_), horizon)
-    return _share(follow_up, *found, len(follow_up.days)) if found else None
+    everyone = np.ones(len(follow_up.days), np.bool_)
+    found = _risk(follow_up, everyone, horizon)
+    return _share(follow_up, *found, everyone) if found else None
 
 
 def accuracy(follow_up: FollowUp, flagged: Mask, horizon: int) -> Accuracy:
@@ -72,26 +87,35 @@ def accuracy(follow_up: FollowUp, flagged: Mask, horizon: int) -> Accuracy:
     rows, count = len(flagged), int(flagged.sum())
     share = count / rows if rows else 0.0
     above, below = _risk(follow_up, flagged, horizon), _risk(follow_up, ~flagged, horizon)
-    ppv = _share(follow_up, *above, count) if above else None
-    npv = _share(follow_up, 1 - below[0], below[1], rows - count) if below else None
+    ppv = _share(follow_up, *above, flagged) if above else None
+    npv = _share(follow_up, 1 - below[0], below[1], ~flagged) if below else None
     if not rows or (count and not above) or (count < rows and not below):
         return Accuracy(share, None, None, ppv, npv)
-
-    # Each cell of the two-by-two table is a share of all rows, with each row's influence on it.
-    nobody = (0.0, np.zeros(rows))
-    (high, on_high), (low, on_low) = above or nobody, below or nobody
-    on_share = (flagged - share) / rows
-    caught = share * high, share * on_high + high * on_share
-    missed = (1 - share) * low, (1 - share) * on_low - low * on_share
-    alarmed = share * (1 - high), on_share - caught[1]
-    spared = (1 - share) * (1 - low), -on_share - missed[1]
-    return Accuracy(
-        share, _ratio(follow_up, caught, missed), _ratio(follow_up, spared, alarmed), ppv, npv
-    )
+    (caught, alarmed), (missed, spared) = _cells(flagged, above), _cells(~flagged, below)
+    happened = follow_up.seen & (follow_up.days <= horizon)
+    sensitivity = _ratio(follow_up, caught, missed, happened)
+    return Accuracy(share, sensitivity, _ratio(follow_up, spared, alarmed, ~happened), ppv, npv)
 
 
-def _risk(follow_up: FollowUp, rows: Mask, horizon: int) -> tuple[float, Floats] | None:
-    """The risk among these rows, and every row's influence on it."""
+def flags(follow_up: FollowUp, flagged: Mask, horizon: int) -> Flags | None:
+    """None if the flagged rows were not followed to the horizon."""
+    above = _risk(follow_up, flagged, horizon)
+    if flagged.any() and not above:
+        return None
+    shares, influences = zip(*_cells(flagged, above), strict=True)
+    by_subject = np.array([np.bincount(follow_up.cluster, each) for each in influences])
+    return Flags(np.array(shares), by_subject @ by_subject.T)
+
+
+def _cells(rows: Mask, their_risk: Influenced | None) -> tuple[Influenced, Influenced]:
+    """Those of these rows with the outcome, and those without, each as a share of all rows."""
+    share, (value, influence) = float(rows.mean()), their_risk or (0.0, np.zeros(len(rows)))
+    on_share = (rows - share) / len(rows)
+    on_outcomes = share * influence + value * on_share
+    return (share * value, on_outcomes), (share * (1 - value), on_share - on_outcomes)
+
+
+def _risk(follow_up: FollowUp, rows: Mask, horizon: int) -> Influenced | None:
     if not rows.any():
         return None
     day = np.minimum(follow_up.days[rows], horizon)
@@ -108,22 +132,24 @@ def _risk(follow_up: FollowUp, rows: Mask, horizon: int) -> tuple[float, Floats]
     return 1 - survival, influence
 
 
-def _ratio(
-    follow_up: FollowUp, part: tuple[float, Floats], rest: tuple[float, Floats]
-) -> Share | None:
+def _ratio(follow_up: FollowUp, part: Influenced, rest: Influenced, among: Mask) -> Share | None:
     whole = part[0] + rest[0]
-    if not whole:
+    if not whole or not among.any():
         return None
     influence = (rest[0] * part[1] - part[0] * rest[1]) / whole**2
-    return _share(follow_up, part[0] / whole, influence, whole * len(influence))
+    return _share(follow_up, part[0] / whole, influence, among)
 
 
-def _share(follow_up: FollowUp, value: float, influence: Floats, rows: float) -> Share:
+def _share(follow_up: FollowUp, value: float, influence: Floats, among: Mask) -> Share:
     """Wilson's interval, on as many independent rows as would give the clustered variance."""
     variance = float(np.square(np.bincount(follow_up.cluster, influence)).sum())
     spread = value * (1 - value)
-    size = min(rows, spread / variance) if variance and spread else rows
-    pull = _Z**2 / size
+    if variance and spread:
+        size = min(float(np.count_nonzero(among)), spread / variance)
+    else:
+        # Where all rows agree, nothing shows that a subject's rows say more than one would.
+        size = float(np.count_nonzero(np.bincount(follow_up.cluster[among])))
+    pull = Z95**2 / size
     centre = (value + pull / 2) / (1 + pull)
     reach = (pull * spread + pull**2 / 4) ** 0.5 / (1 + pull)
     return Share(value, min(value, max(centre - reach, 0)), max(value, min(centre + reach, 1)))

@@ -8,7 +8,7 @@ from scipy.stats import chi2, mannwhitneyu
 
 from studies.stats import newton
 from studies.stats.bootstrap import optimism, resamples
-from studies.stats.calibration import brier, calibration, hosmer_lemeshow, net_benefit
+from studies.stats.calibration import brier, calibration, hosmer_lemeshow
 from studies.stats.errors import Collinear, NotConverged, Separation, TooFewEvents
 from studies.stats.imputation import impute
 from studies.stats.logistic import fit_logistic
@@ -159,10 +159,9 @@ def test_hosmer_lemeshow_by_hand_with_a_thin_group_joined():
     assert hosmer_lemeshow(risk[:70], outcome[:70]) is None
 
 
-def test_brier_and_net_benefit_by_hand():
+def test_brier_by_hand():
     risk, outcome = np.array([0.1, 0.3, 0.6, 0.8]), np.array([False, True, False, True])
     assert brier(risk, outcome) == pytest.approx((0.01 + 0.49 + 0.36 + 0.04) / 4)
-    assert net_benefit(risk, outcome, [0.2, 0.5, 0.9]) == pytest.approx([1.75 / 4, 0, 0])
 
 
 @pytest.mark.parametrize("seed", range(5))

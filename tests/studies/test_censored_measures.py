@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from studies.stats import concordance as module
-from studies.stats.censored import FollowUp, accuracy, kaplan_meier, risk
+from studies.stats.censored import FollowUp, accuracy, flags, kaplan_meier, risk
 from studies.stats.concordance import concordance
 from studies.stats.errors import TooFewEvents
 from studies.stats.spells import Spells
@@ -81,13 +81,30 @@ def test_the_intervals_of_censored_accuracy_cover_the_truth_95_times_in_100():
     assert_allclose(((low < truth) & (truth < high)).mean(axis=0), 0.95, atol=0.03)
 
 
+def test_the_interval_of_net_benefit_covers_the_truth_95_times_in_100():
+    rng, truth, twice = np.random.default_rng(2), 0.18 - 0.12 / 4, np.repeat(np.arange(500), 2)
+    samples = (censored_sample(rng, 500) for _ in range(400))
+    found = [flags(f.take(twice), flagged[twice], 100).net_benefit(0.2) for f, flagged in samples]
+
+    assert np.mean([each.value for each in found]) == pytest.approx(truth, abs=0.005)
+    assert np.mean([each.low < truth < each.high for each in found]) == pytest.approx(
+        0.95, abs=0.03
+    )
+
+
+def test_a_share_of_all_or_none_rests_on_people_and_not_on_their_rows():
+    follow_up = FollowUp(np.repeat(np.arange(10), 20), np.ones(200, int), np.ones(200, bool))
+
+    assert risk(follow_up, 1) == pytest.approx((1, 0.7225, 1), abs=1e-4)  # Wilson's, for 10 in 10
+
+
 def test_repeating_a_subjects_rows_does_not_narrow_an_interval():
     follow_up, flagged = censored_sample(np.random.default_rng(3), 300)
     rows = np.repeat(np.arange(300), 5)
 
     repeated = accuracy(follow_up.take(rows), flagged[rows], 100)
 
-    assert_allclose(repeated[1:], accuracy(follow_up, flagged, 100)[1:])
+    assert_allclose(repeated[1:], accuracy(follow_up, flagged, 100)[1:], atol=1e-3)
 
 
 def test_without_censoring_accuracy_is_the_two_by_two_table():

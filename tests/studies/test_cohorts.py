@@ -181,6 +181,30 @@ def test_blank_dates_are_whole_months_of_records_and_never_the_future():
     records = register([*poisson(200, 0.5), person("1990-05-05")])
 
     assert records.settle(Plan()) == DECADE
-    assert records.settle(Plan(end=date(2999, 1, 1))).end == TODAY
+    assert records.settle(Plan(end=date(2999, 1, 1))) == DECADE
     with pytest.raises(Refused, match=r"Testing must start by 2023-12-31.*January 2014 to Dec"):
         records.settle(Plan(test_from=date(2024, 3, 1)))
+    assert register([person("2024-06-01")]).settle(Plan()).end == TODAY
+
+
+@pytest.mark.parametrize("stray", ["1990-05-05", "2024-05-20"])
+def test_a_stray_complaint_does_not_stretch_a_small_study_over_silent_years(stray):
+    people = poisson(20, 0.5)
+    for each in people:
+        each["complaints"] = [case for case in each["complaints"] if case[0] < "2020"]
+
+    assert register([*people, person(stray)]).settle(Plan()) == register(people).settle(Plan())
+
+
+def test_complaints_that_are_dated_once_a_year_are_no_strays():
+    records = register([person(*(f"{year}-01-01" for year in range(2008, 2024)))])
+    plan = records.settle(Plan())
+
+    assert (plan.start.year, plan.end.year, records.silences(plan)) == (2008, 2023, [])
+
+
+def test_later_complaints_cannot_move_the_day_on_which_training_starts():
+    early, plan = poisson(20, 0.5), Plan(test_from=date(2020, 1, 1))
+    flood = [person("2021-03-01", "2022-03-01")] * 2000
+
+    assert register(early + flood).settle(plan).start == register(early).settle(plan).start

@@ -87,13 +87,27 @@ def test_a_tier_needs_a_recent_complaint_as_it_does_in_the_queues(findings):
 
 
 def test_net_benefit_weighs_wrong_flags_by_the_risk_worth_acting_on(findings):
-    curve = {row[0]: row[1:3] for row in table(findings, "Decision curve").rows}
+    found = table(findings, "Decision curve")
+    curve = dict(
+        zip(found.plot.x, zip(*(s.values for s in found.plot.series[:2]), strict=True), strict=True)
+    )
     everyone, men = findings.results["risk"], findings.results["risk_by_band"][1]["percent"]
 
-    assert curve["20%"] == pytest.approx(
+    assert curve[20] == pytest.approx(
         (everyone - (100 - everyone) / 4, (men - (100 - men) / 4) / 4), abs=0.1
     )
-    assert curve["50%"][1] == 0
+    assert curve[50][1] == 0
+
+
+def test_each_group_has_a_decision_curve_whose_intervals_hold_the_truth(findings):
+    found = table(findings, "Decision curve by sex")
+    cells = dict(zip(found.column("Sex and rule"), found.column("From 30%"), strict=True))
+
+    for label, risk in {"Female": LOW, "Male": HIGH}.items():
+        _, low, _, high = cells[f"{label}: Act on everyone"].strip(")").replace("(", "").split()
+        assert float(low) < risk - (100 - risk) * 3 / 7 < float(high) < float(low) + 12
+    assert cells["Male: Act by the card's risks"] == cells["Male: Act on everyone"]
+    assert cells["Female: Letter"] == "0.00 (0.00 to 0.00)"
 
 
 def test_findings_survive_storage_and_every_chart_has_its_values(findings):
@@ -165,6 +179,18 @@ def test_doubtful_dates_are_pointed_out():
     assert "count as free of complaints" in said(validated(plan=Plan(start=date(2010, 1, 1))))
 
 
+def test_risks_diluted_by_missing_years_are_pointed_out_and_never_stored():
+    holed = [
+        each | {"complaints": [c for c in each["complaints"] if not "2018" < c[0] < "2020"]}
+        for each in PEOPLE
+    ]
+
+    found = validated(people=holed)
+
+    assert found.verdict[1].startswith("No complaint is on record from December 2017 to January")
+    assert found.local_risks == ()
+
+
 def test_a_local_risk_waits_for_enough_people_with_the_outcome():
     found = validated(people=poisson(400, 0.1) + poisson(15, 0.5, sex="male"))
 
@@ -186,7 +212,7 @@ def test_no_table_describes_a_few_people():
     assert table(found, "Accuracy of the card's tiers").rows[1] == ("Referral", *[None] * 5)
     by_sex = table(found, "Ranking and risk by sex")
     assert [row[:2] for row in by_sex.rows] == [("Female", 900), ("Male and smaller groups", 303)]
-    assert not any("Referral" in row[0] for each in found.tables[-3:] for row in each.rows)
+    assert not any("Referral" in row[0] for each in found.tables[-4:] for row in each.rows)
     assert "Osteopath" not in found.model_dump_json()
 
 
