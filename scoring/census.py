@@ -11,7 +11,7 @@ from django.utils import timezone
 from core import bulk
 from scoring.calculation import PractitionerRecords
 from scoring.engine.card import Kind
-from scoring.engine.practitioners import RECENT_YEARS
+from scoring.engine.complaints import RECENT_YEARS
 from scoring.models import Cause, Census, CensusEntry, Pending, Run
 from scoring.subjects import every_batch
 

@@ -16,7 +16,7 @@ from reports.dashboards.flag_rates import UNKNOWN
 from reports.numbers import interval, percent, written
 from reports.report import Column, Figure, Table, share
 from scoring.engine.card import Card, Kind
-from scoring.engine.practitioners import RECENT_YEARS
+from scoring.engine.complaints import RECENT_YEARS
 from scoring.engine.tiers import NO_TIER, rank
 
 NO_TIER_LABEL = "No tier"

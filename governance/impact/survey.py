@@ -24,7 +24,7 @@ from scoring.calculation import PractitionerRecords, read_records
 from scoring.engine.calendar import Days, Integers, Mask, days
 from scoring.engine.card import Kind
 from scoring.engine.columns import Column, Facts
-from scoring.engine.practitioners import RECENT_YEARS
+from scoring.engine.complaints import RECENT_YEARS
 from scoring.engine.timeline import Timeline
 from scoring.subjects import every_batch
 

@@ -13,8 +13,8 @@ from interventions.documents.statement import MEANINGS
 from interventions.planning import FOLLOW_UP_WINDOW
 from practitioners.vocabulary import PROFESSIONS
 from scoring.engine.card import PROVENANCES, Kind
+from scoring.engine.complaints import RECENT_YEARS
 from scoring.engine.demographics import TRAITS
-from scoring.engine.practitioners import RECENT_YEARS
 from scoring.engine.receipt import span
 from scoring.engine.tiers import FOLLOW_UP, TIERS
 

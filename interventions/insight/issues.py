@@ -8,7 +8,7 @@ import numpy as np
 from django.utils import timezone
 
 from complaints.vocabulary import ISSUES
-from scoring.engine.practitioners import CountedComplaint
+from scoring.engine.complaints import CountedComplaint
 from scoring.selectors import ScoreSheet
 
 

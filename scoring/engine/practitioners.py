@@ -1,17 +1,15 @@
 """The facts about a practitioner on a day."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
-from datetime import date
-from functools import cached_property, partial
-from typing import Any, NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from complaints.vocabulary import ISSUES
 from practitioners import vocabulary
-from scoring.engine.calendar import NEVER, Days, Integers, Mask, add_months, days, whole_months
+from scoring.engine.calendar import Days, Integers, add_months, days, whole_months
 from scoring.engine.columns import Column
+from scoring.engine.complaints import COMPLAINT_FACTS, ComplaintTimeline
 from scoring.engine.conditions import Between
 from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, yes_or_no
 
@@ -19,33 +17,13 @@ from scoring.engine.timeline import YES_OR_NO, Fact, Shape, Timeline, yes_or_no
 # is several times quicker to read and number than five columns.
 PROFILE_FIELDS = ["profession", "specialty", "sex", "location", "training"]
 REGISTER_FIELDS = ["id", "profile", "birth_date", "registered_from", "registered_to"]
-LONGEST_WINDOW_YEARS = 20
-RECENT_YEARS = 2
 # A card can give points for one of these being blank, through the fact `NAME_recorded`.
 MAY_BE_BLANK = ["specialty", "sex", "location", "training", "age", "years_registered"]
 RECORDED = {f"{name}_recorded": name for name in MAY_BE_BLANK}
 
-_ISSUE_BITS = {issue: 1 << place for place, issue in enumerate(ISSUES)}
-_DAYS_IN_A_KEY = 1 << 23
 
-
-def _key(practitioner: Integers, day: Days) -> Integers:
-    """One number that sorts by practitioner and then by day."""
-    return practitioner * _DAYS_IN_A_KEY + day.astype(np.int64)
-
-
-class CountedComplaint(NamedTuple):
-    pk: int
-    received: date
-    issues: list[str]  # the primary one first
-    recent: bool  # inside the window of `RECENT_YEARS`
-
-
-class PractitionerTimeline(Timeline):
-    """`complaints` has the columns id, practitioner, received and issues, for counted ones only.
-
-    A record that is `merged` into another is no registration of its own, so no card applies to it.
-    """
+class PractitionerTimeline(ComplaintTimeline):
+    """A record `merged` into another is no registration of its own, so no card applies to it."""
 
     SCORED_WHEN = {"registered": ("yes",)}
     TIER_WHEN = {"complaints_2y": Between(at_least=1)}
@@ -58,58 +36,15 @@ class PractitionerTimeline(Timeline):
         on: Days | np.datetime64,
         merged: Sequence[int] = (),
     ) -> None:
-        super().__init__(register, on)
+        super().__init__(register, complaints, on)
         self._merged = np.isin(self.ids, merged)
-        named, received = (
-            np.array(complaints["practitioner"], np.int64),
-            days(complaints["received"]),
-        )
-        order = np.lexsort((received, named))
-        self._named, self._received = named[order], received[order]
-        self._complaint_ids = np.array(complaints["id"], np.int64)[order]
-        self._issues = Column.of(complaints["issues"]).take(order)
-        self._find_complaints()
-
-    def _find_complaints(self) -> None:
-        # A row's complaints up to its day are those from `_first` to just before `_end`.
-        self._first = np.searchsorted(self._named, self.ids)
-        self._end = self._passed(self._received)
-        self._window_starts: dict[int, Integers] = {}
 
     def at(self, rows: Integers, on: Days) -> Self:
-        """These rows, which may repeat, each on a day of its own. No text is parsed again."""
-        seen = copy(self)
-        seen.records, seen.ids, seen.on = {}, self.ids[rows], on
+        seen = super().at(rows, on)
         seen._merged, seen._profiles = self._merged[rows], self._profiles.take(rows)
         seen.registration = (self.registration[0][rows], self.registration[1][rows])
         seen.born = self.born[rows]
-        seen._find_complaints()
         return seen
-
-    def complaint_days(self) -> tuple[Integers, Days]:
-        """The practitioner and the day of every complaint, whenever it came, in that order."""
-        return self._named, self._received
-
-    def complaint_ids(self, row: int) -> frozenset[int]:
-        return frozenset(self._complaint_ids[self._first[row] : self._end[row]].tolist())
-
-    def history(self, row: int) -> list[CountedComplaint]:
-        """The complaints that count on the row's day, earliest first."""
-        recent_from = int(self._window_start(RECENT_YEARS)[row])
-        return [
-            CountedComplaint(
-                int(self._complaint_ids[place]),
-                self._received[place].item(),
-                self._issues.values[self._issues.codes[place]].split(";"),
-                recent=place >= recent_from,
-            )
-            for place in range(self._first[row], self._end[row])
-        ]
-
-    def counted(self, rows: Mask) -> Iterator[tuple[int, int]]:
-        """The practitioner and the id of each complaint that counts for one of these rows."""
-        theirs = np.isin(self._named, self.ids[rows])
-        return zip(self._named[theirs].tolist(), self._complaint_ids[theirs].tolist(), strict=True)
 
     def registered(self) -> Column:
         start, end = self.registration
@@ -140,51 +75,6 @@ class PractitionerTimeline(Timeline):
     def _next_anniversary(self, start: Days) -> Days:
         return add_months(start, 12 * (whole_months(start, self.on) // 12 + 1))
 
-    def count(self, years: int | None = None) -> Column:
-        return Column.of_array(self._end - (self._window_start(years) if years else self._first))
-
-    def gap_months(self) -> Column:
-        repeated = self._end - self._first >= 2
-        latest = self._end[repeated] - 1
-        months = np.zeros(len(self.ids), np.int64)
-        months[repeated] = whole_months(self._received[latest - 1], self._received[latest])
-        return Column.of_array(months, missing=~repeated)
-
-    def issues(self, years: int, *, only_primary: bool) -> Column:
-        listed = [
-            issues.split(";")[: 1 if only_primary else None] for issues in self._issues.values
-        ]
-        bits = np.array([sum({_ISSUE_BITS[i] for i in each}) for each in listed], np.int64)
-        start = self._window_start(years)
-        rows = np.flatnonzero(start < self._end)
-        found = np.zeros(len(self.ids), np.int64)
-        # reduceat folds between consecutive edges, so every second result is a row's window.
-        edges = np.column_stack([start[rows], self._end[rows]]).ravel()
-        found[rows] = np.bitwise_or.reduceat(np.append(bits[self._issues.codes], 0), edges)[::2]
-        return Column.of_array(found).map(
-            lambda mask: tuple(issue for issue, bit in _ISSUE_BITS.items() if mask & bit)
-        )
-
-    def latest_primary_issue(self) -> Column:
-        """For rows that have a complaint."""
-        return self._issues.take(self._end - 1).map(lambda issues: issues.split(";")[0])
-
-    def next_expiry(self, years: int) -> Days:
-        start = self._window_start(years)
-        expiries = np.append(add_months(self._received, 12 * years), NEVER)
-        return np.where(start < self._end, expiries[start], NEVER)
-
-    def _window_start(self, years: int) -> Integers:
-        """A complaint is inside a window until the day that it was received, `years` later."""
-        if years not in self._window_starts:
-            self._window_starts[years] = self._passed(add_months(self._received, 12 * years))
-        return self._window_starts[years]
-
-    def _passed(self, complaint_days: Days) -> Integers:
-        """For each row, the place after its last complaint whose given day has come."""
-        keys = _key(self._named, complaint_days)
-        return np.searchsorted(keys, _key(self.ids, self.on), side="right")
-
     @cached_property
     def _profiles(self) -> Column:
         return Column.of(self.records["profile"])
@@ -201,25 +91,6 @@ class PractitionerTimeline(Timeline):
 
 def _category(name: str, label: str, choices: Mapping[str, str]) -> Fact:
     return Fact(label, Shape.CATEGORY, lambda timeline: timeline.category(name), choices)
-
-
-def _window_facts(years: int) -> dict[str, Fact]:
-    period = "in the last year" if years == 1 else f"in the last {years} years"
-    fact = partial(Fact, changes_on=lambda timeline: timeline.next_expiry(years))
-    return {
-        f"complaints_{years}y": fact(
-            f"Complaints {period}", Shape.NUMBER, lambda t: t.count(years)
-        ),
-        f"issues_{years}y": fact(
-            f"Issues {period}", Shape.CODES, lambda t: t.issues(years, only_primary=False), ISSUES
-        ),
-        f"primary_issues_{years}y": fact(
-            f"Primary issues {period}",
-            Shape.CODES,
-            lambda t: t.issues(years, only_primary=True),
-            ISSUES,
-        ),
-    }
 
 
 def _is_recorded(fact: Fact) -> Fact:
@@ -251,13 +122,7 @@ _FACTS = {
         PractitionerTimeline.years_registered,
         changes_on=PractitionerTimeline.next_registration_year,
     ),
-    "complaints": Fact("Complaints", Shape.NUMBER, PractitionerTimeline.count),
-    "gap_months": Fact("Gap in whole months", Shape.NUMBER, PractitionerTimeline.gap_months),
-    **{
-        name: fact
-        for years in range(1, LONGEST_WINDOW_YEARS + 1)
-        for name, fact in _window_facts(years).items()
-    },
+    **COMPLAINT_FACTS,
 }
 PractitionerTimeline.FACTS = _FACTS | {
     asks: _is_recorded(_FACTS[name]) for asks, name in RECORDED.items()
