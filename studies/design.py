@@ -1,11 +1,11 @@
 """From a card's factors to a model's columns, and from its coefficients back to points."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -15,12 +15,14 @@ from scoring.engine.card import Factor, Provenance
 from scoring.engine.conditions import Cutoffs
 from studies.cohorts.cohort import Cohort, Floats, Rows, count_people
 from studies.levels import Grouping, is_for_blanks, level_of, with_a_level_for_blanks
-from studies.stats.errors import FitError
+from studies.stats.errors import Collinear, FitError
 
 FEWEST_EVENTS = 50
 # No honest effect is this large: it multiplies the odds or the hazard by 3,000.
 LARGEST_COEFFICIENT = 8
 MOST_POINTS = 100
+
+Fit = TypeVar("Fit")
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,16 @@ class Design:
             yield
         except FitError as error:
             raise Refused(error.explain(self.names)) from error
+
+    def fitted(self, fit: Callable[["Design"], Fit]) -> tuple["Design", Fit]:
+        """Without the terms that only the fit finds collinear, as with calendar time in Cox's."""
+        with self.explained():
+            try:
+                return self, fit(self)
+            except Collinear as error:
+                *alike, last = (self.terms[column] for column in error.columns)
+        terms = tuple(term for term in self.terms if term != last)
+        return replace(self, terms=terms, notes=(*self.notes, _collinear(last, alike))).fitted(fit)
 
     def effects(self, coefficients: Sequence[float] | Floats) -> dict[str, Floats]:
         """For each factor, each level's effect over the lowest, or over finding no code."""
@@ -201,8 +213,11 @@ def _without_collinear(full: Design) -> Design:
         if products[place, place] - weights @ products[kept, place] > 1e-8 * products[place, place]:
             kept.append(place)
         else:
-            alike = ", ".join(
-                f"“{full.terms[kept[n]]}”" for n in np.flatnonzero(abs(weights) > 1e-6)
-            )
-            notes.append(f"“{term}” is collinear with {alike}, so it has no effect of its own.")
+            alike = [full.terms[kept[n]] for n in np.flatnonzero(abs(weights) > 1e-6)]
+            notes.append(_collinear(term, alike))
     return replace(full, terms=tuple(full.terms[place] for place in kept), notes=tuple(notes))
+
+
+def _collinear(term: Term, alike: Sequence[Term]) -> str:
+    others = ", ".join(f"“{each}”" for each in alike) or "the date"
+    return f"“{term}” is collinear with {others}, so it has no effect of its own."

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -85,7 +86,15 @@ class Grouping:
         return "; ".join(self.labels[n] for n in self.members(group) if n not in self.unmeasured)
 
     def people(self, group: int) -> int:
-        return count_people(self.cohort.subject[(self.group_of == group)[self._by_row]])
+        subjects = [self._subjects[level] for level in self.members(group)]
+        return count_people(np.sort(np.concatenate(subjects), kind="stable"))
+
+    @cached_property
+    def _subjects(self) -> list[Integers]:
+        """Of each level's rows. NumPy sorts small integers in one pass."""
+        order = np.argsort(self._by_row.astype(np.int16), kind="stable")
+        sizes = np.bincount(self._by_row, minlength=len(self.labels))
+        return np.split(self.cohort.subject[order], np.cumsum(sizes)[:-1])
 
     def events(self, group: int) -> int:
         return int(self._events[self.group_of == group].sum())
@@ -107,7 +116,7 @@ class Grouping:
             if self.people(group) < SMALLEST_GROUP:
                 scarce.update(self.members(group))
                 sound.discard(self._absorb(group))
-            elif fault := self._fault(group):
+            elif (fault := self._fault(group)) and not self._stands_out(group):
                 sound.discard(self._pool(group, fault))
             else:
                 sound.add(group)
@@ -138,29 +147,36 @@ class Grouping:
             return "has too few events"
         return "has too few rows without an event" if others < FEWEST_EVENTS else ""
 
-    def _pool(self, group: int, fault: str) -> int:
-        """With its neighbour, or else with the level whose rate is most like its own."""
+    def _nearest(self, group: int) -> int:
+        """Its neighbour, or else the level whose rate is most like its own."""
         others = [each for each in self.groups if each != group]
-        if len(others) == 1:
-            self._refuse_if_it_separates(group, others[0], fault)
         if (into := self._neighbour(group, others)) is None:
             into = min(others, key=lambda each: abs(self._rate(each) - self._rate(group)))
+        return into
+
+    def _is_beyond_chance(self, group: int) -> bool:
+        expected = self._rate(self._nearest(group)) * self.exposure(group)
+        return abs(expected - self.events(group)) >= BEYOND_CHANCE
+
+    def _stands_out(self, group: int) -> bool:
+        """Its few events are a finding, which pooling would erase."""
+        return 0 < self._rate(group) < 1 and self._is_beyond_chance(group)
+
+    def _pool(self, group: int, fault: str) -> int:
+        if len(self.groups) == 2 and self._is_beyond_chance(group):
+            # The fact has probably been written from the outcome.
+            raise Refused(
+                f"{self.factor.name}: “{self.label(group)}” {fault} in the training rows. The"
+                " factor separates those with the outcome from the rest, so its effect has no"
+                " finite estimate. Check how it is recorded."
+            )
+        into = self._nearest(group)
         self.notes.append(
             f"{self.factor.name}: “{self.label(group)}” {fault} in the training rows, so it was"
             f" fitted together with “{self.label(into)}”."
         )
         self.join(group, into)
         return into
-
-    def _refuse_if_it_separates(self, group: int, other: int, fault: str) -> None:
-        """Chance does not explain it, so the fact has probably been written from the outcome."""
-        surprise = abs(self._rate(other) * self.exposure(group) - self.events(group))
-        if self._rate(group) in {0, 1} and surprise >= BEYOND_CHANCE:
-            raise Refused(
-                f"{self.factor.name}: “{self.label(group)}” {fault} in the training rows. The"
-                " factor separates those with the outcome from the rest, so its effect has no"
-                " finite estimate. Check how it is recorded."
-            )
 
     def _rate(self, group: int) -> float:
         return self.events(group) / self.exposure(group)

@@ -154,14 +154,15 @@ class Cohort:
     def take(self, kept: Mask) -> Self:
         if kept.all():
             return self
+        rows = np.flatnonzero(kept)
         return replace(
             self,
-            subject=self.subject[kept],
-            start=self.start[kept],
-            stop=self.stop[kept],
-            event=self.event[kept],
-            pattern_of=self.pattern_of[kept],
-            extras={name: values[kept] for name, values in self.extras.items()},
+            subject=self.subject[rows],
+            start=self.start[rows],
+            stop=self.stop[rows],
+            event=self.event[rows],
+            pattern_of=self.pattern_of[rows],
+            extras={name: values[rows] for name, values in self.extras.items()},
         )
 
     def leaving_out(self, unwanted: Mask, why: str) -> Self:
@@ -181,4 +182,4 @@ class Cohort:
 
 def count_people(subject: Integers) -> int:
     """Of rows in order of subject."""
-    return int(np.count_nonzero(np.diff(subject, prepend=-1)))
+    return int(np.count_nonzero(subject[1:] != subject[:-1])) + bool(len(subject))

@@ -7,7 +7,8 @@ from typing import Any, Self
 from scoring.engine.card import Card, Factor
 from studies.cohorts.records import Register
 from studies.cohorts.splitting import Split
-from studies.design import Design
+from studies.design import Design, require_events
+from studies.evaluation.appraisal import FEWEST_EVENTS
 from studies.findings import Findings, Section, Table
 from studies.plan import Plan
 from studies.recipes import hazard_tables
@@ -46,6 +47,7 @@ class HazardModel:
         results: dict[str, Any] | None = None,
     ) -> Findings:
         design, test = self.design, split.test
+        require_events(test, "test rows", FEWEST_EVENTS)
         points = f"Points are {self.scale:.3g} times the log of a hazard ratio, rounded."
         model = Section(title="The model", text=(*method, points), tables=tuple(self.tables))
         done = "with its bounded cells fitted" if plan.bounded_only else "refitted"

@@ -92,9 +92,8 @@ def _fit(rows: Cohort, dummies: Floats, offset: Floats | None = None) -> HazardF
 
 def _selected(paper: Card, rows: Cohort) -> HazardModel:
     """As in the paper: fit every candidate, drop what is not significant, and fit once more."""
-    full = design(_candidates(paper), rows, references=REFERENCES)
-    with full.explained():
-        first = _fit(rows, full.dummies)
+    every = design(_candidates(paper), rows, references=REFERENCES)
+    full, first = every.fitted(lambda each: _fit(rows, each.dummies))
     tests = {name: first.p_value(places) for name, places in full.columns.items()}
     kept = [name for name, p in tests.items() if p < SIGNIFICANT]
     final = full.keeping(kept)

@@ -56,7 +56,8 @@ class FollowUp:
     seen: Mask
 
     def take(self, rows: Mask | Integers) -> Self:
-        return type(self)(self.subject[rows], self.days[rows], self.seen[rows])
+        places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows  # to search a mask once
+        return type(self)(self.subject[places], self.days[places], self.seen[places])
 
     @cached_property
     def cluster(self) -> Integers:
@@ -118,17 +119,19 @@ def _cells(rows: Mask, their_risk: Influenced | None) -> tuple[Influenced, Influ
 def _risk(follow_up: FollowUp, rows: Mask, horizon: int) -> Influenced | None:
     if not rows.any():
         return None
-    day = np.minimum(follow_up.days[rows], horizon)
-    seen = follow_up.seen[rows] & (follow_up.days[rows] <= horizon)
+    places = np.flatnonzero(rows)
+    days = follow_up.days[places]
+    day, seen = np.minimum(days, horizon), follow_up.seen[places] & (days <= horizon)
     at_risk = np.cumsum(np.bincount(day)[::-1])[::-1]
-    hazard = np.bincount(day, seen) / at_risk
+    hazard = np.bincount(day[seen], minlength=len(at_risk)) / at_risk
     survival, influence = float(np.prod(1 - hazard)), np.zeros(len(rows))
     if survival == 0:
         return 1.0, influence
     if day.max() < horizon:
         return None
     left = at_risk * (1 - hazard)
-    influence[rows] = survival * (seen / left[day] - np.cumsum(hazard / left)[day])
+    influence[places] = (-survival * np.cumsum(hazard / left))[day]
+    influence[places[seen]] += survival / left[day[seen]]
     return 1 - survival, influence
 
 

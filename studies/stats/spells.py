@@ -44,6 +44,9 @@ class Spells:
 
 def numbered(values: NDArray[np.number]) -> Integers:
     """Each value's place among the distinct ones, in order."""
+    steps = np.diff(values, prepend=values[:1])
+    if (steps >= 0).all():  # as subjects are, which spares a sort
+        return np.cumsum(steps > 0, dtype=np.int64)
     places: Integers = np.unique(values, return_inverse=True)[1]
     return places
 

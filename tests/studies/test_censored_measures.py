@@ -126,7 +126,7 @@ def test_a_measure_that_the_rows_cannot_give_is_none():
     assert (nobody.ppv, nobody.sensitivity.value, nobody.specificity.value) == (None, 0, 1)
     assert (unfollowed.ppv, unfollowed.sensitivity, unfollowed.npv.value) == (None, None, 1)
     assert risk(follow_up, 21) is None
-    assert accuracy(follow_up.take(slice(0)), np.zeros(0, bool), 10) == (0, *[None] * 4)
+    assert accuracy(follow_up.take(np.zeros(4, bool)), np.zeros(0, bool), 10) == (0, *[None] * 4)
 
 
 @pytest.mark.slow

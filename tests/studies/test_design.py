@@ -11,10 +11,11 @@ from studies.cohorts.cohort import Scope
 from studies.cohorts.splitting import whole
 from studies.design import design
 from studies.recipes.common import cutoff_flagging, drafted
+from studies.recipes.factors import ladder
 from studies.stats.cox import fit_cox
 from studies.stats.errors import Separation
 from studies.stats.spells import Spells
-from tests.studies.support import BY_SEX, DECADE, factor, own_card, poisson, register
+from tests.studies.support import BY_SEX, DECADE, factor, own_card, person, poisson, register
 
 PLACE = factor("location", {"major_city": 0, "regional": 0, "remote": 0})
 TRAINING = factor("training", {"domestic": 0, "international": 0})
@@ -89,6 +90,26 @@ def test_a_level_with_no_events_is_named_and_joins_the_lowest():
 def test_a_factor_that_separates_is_refused_by_name():
     with pytest.raises(Refused, match=r"Sex: “male” has no events.*separates"):
         designed(WOMEN + poisson(100, 0, sex="male"), BY_SEX)
+
+
+def test_a_level_with_far_fewer_events_than_chance_gives_keeps_its_own_effect():
+    men = poisson(100, 0, sex="male") + [person("2020-03-03", sex="male")] * 3
+
+    given = points(fitted(designed(WOMEN + men, BY_SEX), scale=1))
+
+    assert (given["female"], given["male"]) == (round(math.log(0.1 / (3 / 1030))), 0)
+
+
+def test_a_level_that_only_follows_the_date_is_named_and_left_out_of_a_cox_fit():
+    years = ladder("Years", "years_registered", [20], [0, 1])  # all registered on one day
+    found = designed(WOMEN + MEN, BY_SEX, years)
+    rows = found.cohort
+    spells = Spells(rows.subject, rows.start, rows.stop, rows.event)
+
+    kept, fit = found.fitted(lambda each: fit_cox(spells, rows.pattern_of, each.dummies))
+
+    assert (kept.names, fit.coefficients.round().tolist()) == (["Sex: male"], [1])
+    assert "“Years: 20 or more” is collinear with the date" in kept.notes[-1]
 
 
 def test_collinear_factors_are_named_and_counted_once():

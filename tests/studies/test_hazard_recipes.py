@@ -308,6 +308,12 @@ def test_too_few_events_are_refused(recipe, bounded_only):
         derive(recipe, register(*noise(0, size=100, rate=0.05)), bounded_only=bounded_only)
 
 
+@either_recipe
+def test_a_test_period_of_no_days_is_refused(recipe):
+    with pytest.raises(Refused, match="Of the test rows"):
+        derive(recipe, register(*pharm_agency(0)), test_from=PLAN.end)
+
+
 def test_an_agency_with_no_pharmacists_is_refused():
     with pytest.raises(Refused, match="too few events"):
         derive(prone_pharm, register(*hp_agency(0)))
