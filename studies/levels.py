@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -68,6 +67,7 @@ class Grouping:
         self.labels = [*(level.label for level in self.factor.outcomes), NOT_RECORDED]
         self.group_of = np.arange(len(self.labels))
         self._by_row = self.level_of[self.cohort.pattern_of]
+        self._people: dict[tuple[int, ...], int] = {}
         cohort, size = self.cohort, len(self.labels)
         days = cohort.stop - cohort.start if cohort.rows is Rows.PERIODS else None
         self._exposure = np.bincount(self._by_row, days, size)
@@ -86,15 +86,10 @@ class Grouping:
         return "; ".join(self.labels[n] for n in self.members(group) if n not in self.unmeasured)
 
     def people(self, group: int) -> int:
-        subjects = [self._subjects[level] for level in self.members(group)]
-        return count_people(np.sort(np.concatenate(subjects), kind="stable"))
-
-    @cached_property
-    def _subjects(self) -> list[Integers]:
-        """Of each level's rows. NumPy sorts small integers in one pass."""
-        order = np.argsort(self._by_row.astype(np.int16), kind="stable")
-        sizes = np.bincount(self._by_row, minlength=len(self.labels))
-        return np.split(self.cohort.subject[order], np.cumsum(sizes)[:-1])
+        if (levels := self.members(group)) not in self._people:
+            rows = np.flatnonzero((self.group_of == group)[self._by_row])
+            self._people[levels] = count_people(self.cohort.subject[rows])
+        return self._people[levels]
 
     def events(self, group: int) -> int:
         return int(self._events[self.group_of == group].sum())

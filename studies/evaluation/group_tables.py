@@ -47,13 +47,14 @@ class ByTrait:
 
     @cached_property
     def _hidden_tiers(self) -> set[tuple[str, str]]:
+        if not self.tiers:
+            return set()
         # The cells are those in no tier, and in each tier but no higher.
         height = np.sum(list(self.tiers.values()), axis=0)
         sizes = {
             (group.label, n): group.sample.people(height[group.sample.pattern_of] == n)
             for group in self.groups
             for n in range(len(self.tiers) + 1)
-            if self.tiers
         }
         # Tiers are shown cumulatively, so a cell is the difference of the two rows at its edges.
         names = [*self.tiers]
