@@ -63,7 +63,8 @@ class Comparison:
         name, paired = self.leading.name, self.with_leading
         if paired is None:
             return f"Keep {name}. It applies to too few of the test rows for a comparison."
-        both = f"(c {paired.c.value + paired.gain.value:.3f} against {paired.c.value:.3f})"
+        where = ", where both apply" if paired.rows < len(self.found.cohort) else ""
+        both = f"(c {paired.c.value + paired.gain.value:.3f} against {paired.c.value:.3f}{where})"
         if self.recommended:
             return (
                 f"The new card is recommended. On records that it was not fitted on, it ranks risk"

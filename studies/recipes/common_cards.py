@@ -1,6 +1,6 @@
 """Makes fitted factors a whole card, with risks and thresholds from the training rows alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,7 @@ def drafted(
     sample = Sample.of(training, training.scores(card))
     if thresholds is None:
         thresholds = _matching(template, sample)
-    card = card.but(risk_bands=list(_risk_bands(card, sample)), thresholds=thresholds)
+    card = card.but(risk_bands=_risk_bands(card, sample), thresholds=thresholds)
     if found := problems(card):
         raise Refused(f"The fitted card cannot be used. {' '.join(found)}")
     return attributed(card)
@@ -71,14 +71,16 @@ def _matching(template: Card, sample: Sample) -> list[Threshold]:
     return kept
 
 
-def _risk_bands(card: Card, sample: Sample) -> Iterator[RiskBand]:
-    if sample.is_followed_in_full:
-        ends = bands.joined(
-            bands.card_ends(card, sample.scores),
-            sample.scores,
-            lambda these: sample.people(these & sample.outcomes) >= bands.ENOUGH_FOR_A_RISK,
-        )
-        yield from (band.local_risk for band in bands.measure(sample, ends) if band.local_risk)
+def _risk_bands(card: Card, sample: Sample) -> list[RiskBand]:
+    """None, rather than one that would give the highest score the risk of the lowest."""
+    ends = bands.joined(
+        bands.card_ends(card, sample.scores),
+        sample.scores,
+        lambda these: sample.people(these & sample.outcomes) >= bands.ENOUGH_FOR_A_RISK,
+    )
+    if len(ends) < 2 or not sample.is_followed_in_full:
+        return []
+    return [band.local_risk for band in bands.measure(sample, ends) if band.local_risk]
 
 
 def card_section(card: Card) -> Section:

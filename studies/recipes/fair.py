@@ -79,8 +79,7 @@ def derive(
         else:
             scores = rows.training.scores(card)
             sections += _model_sections(model, scores, plan, part(progress, 0.5, 0.9))
-            if notes := model.design.notes:
-                left_out.append(" ".join(["In the odds ratios, but not in the card:", *notes]))
+            left_out += [f"For the odds ratios only: {note}" for note in model.design.notes]
             results["coefficients"] = model.coefficients
     if points.unused:
         names = "; ".join(PractitionerTimeline.FACTS[fact].label for fact in points.unused)

@@ -306,6 +306,15 @@ class TestFair:
         assert not found.results["recommended"]
 
     @pytest.mark.slow
+    def test_one_risk_is_never_stated_for_every_score(self, monkeypatch):
+        records, bands = register(like_prone, 500), set()
+        for enough in [20, 40, 60]:
+            monkeypatch.setattr("studies.evaluation.bands.ENOUGH_FOR_A_RISK", enough)
+            bands.add(len(run(fair, records).card.risk_bands))
+        assert 1 not in bands
+        assert min(bands) == 0 < max(bands)
+
+    @pytest.mark.slow
     def test_professions_get_points_and_each_leader_is_compared(self):
         def person(rng):
             name = ["doctor", "pharmacist", "midwife"][rng.integers(3)]
