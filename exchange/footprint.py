@@ -7,12 +7,14 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from django.db.models import Max, Model, QuerySet
+from django.db.models import Max, Model, Q, QuerySet
 
 from audit.models import Event
-from complaints.models import Respondent
+from complaints.models import Complaint, Respondent
+from complaints.services.access import Staff, staff_on
 from core import bulk
 from episodes.models import Episode
+from episodes.vocabulary import DEATH
 from exchange.kinds import KINDS
 from exchange.loading import Ids, Load
 from exchange.models import Added, Import, Overwritten
@@ -23,6 +25,8 @@ from interventions.models.flags import FlagQuerySet
 from scoring.models import Run
 
 Values = dict[str, Any]
+
+STAFF = "staff"  # kept beside a complaint's fields: who had it, since an import may drop them
 
 
 class Footprint:
@@ -38,6 +42,8 @@ class Footprint:
             before = {pk: dict(zip(follows, values, strict=True)) for pk, *values in rows}
             for pk in before.keys() & changes.keys():
                 before[pk] |= changes[pk].overwritten
+            for pk, staff in staff_on(ids if model is Complaint else []).items():
+                before[pk][STAFF] = staff
             self._keep(model, before)
         for parts in load.differences[1:]:
             for some in bulk.chunks(parts.changes):
@@ -74,6 +80,21 @@ class Footprint:
         rows = self.record.overwritten.filter(table=table_of(model))
         return sorted(pk for (pk,) in bulk.read(rows, ["record_id"]))
 
+    def earlier_staff(self) -> dict[int, Staff]:
+        cases = chain.from_iterable(chunk.items() for chunk in self.overwritten(Complaint))
+        return {pk: Staff(*values[STAFF]) for pk, values in cases if STAFF in values}
+
+    def earlier_flags(self) -> Iterator[dict[int, Values]]:
+        """Without those that `hand_on` has left with no earlier state."""
+        for chunk in self.overwritten(Flag):
+            yield {pk: state for pk, state in chunk.items() if state}
+
+    def stays_of_the_dead(self) -> list[int]:
+        """Every stay of the patients who die in one of its own."""
+        deaths = Episode.objects.filter(pk__among=self.records, destination=DEATH)
+        stays = Episode.objects.filter(patient_id__in=deaths.values("patient_id"))
+        return list(stays.values_list("pk", flat=True))
+
     @cached_property
     def records(self) -> Sequence[int]:
         return joined(self.overwritten_ids(self.kind.model), self.added(self.kind.model))
@@ -87,7 +108,9 @@ class Footprint:
         if self.kind.model is Episode:
             # A death that it took back may have freed the patient's other stays.
             flags |= Flag.objects.filter(backlog=True, episode__in=self._other_stays)
-        return flags.filter(pk__gt=self.record.last_flag_id)
+        inherited = self.record.overwritten.filter(table=table_of(Flag), before=json.dumps({}))
+        since = Q(pk__gt=self.record.last_flag_id) | Q(pk__in=inherited.values("record_id"))
+        return flags.filter(since)
 
     @cached_property
     def _other_stays(self) -> QuerySet[Episode]:
@@ -99,7 +122,10 @@ class Footprint:
         return Episode.objects.filter(patient_id__among=patients)
 
     def hand_on(self, flags: Mapping[int, Values]) -> None:
-        """A later import saw these flags as this one left them, and must not bring that back."""
+        """A later import saw these flags as this one left them, and must not bring that back.
+
+        One with no values would not have been open, so it counts as the later import's own.
+        """
         theirs = Overwritten.objects.filter(
             table=table_of(Flag),
             record_id__among=flags.keys(),

@@ -9,6 +9,7 @@ from django.db.models import ManyToOneRel, Model, QuerySet
 from audit.models import Event, Verb
 from complaints.models import Complaint, Respondent, Word
 from core.permissions import SYSTEM
+from episodes.models import Episode
 from exchange.auditing import IMPORT
 from exchange.footprint import Footprint
 from exchange.kinds import KINDS, RecordKind
@@ -62,6 +63,10 @@ def _obstacles(footprint: Footprint) -> Iterator[Obstacle]:
             yield each._replace(is_casework=True)
     if kind.model is Practitioner:
         yield from _later_complaints(footprint)
+    if kind.model is Episode:
+        # A death holds the flags of the patient's other stays, and may be why one was dismissed.
+        all_but_decisions = set(Verb) - {Verb.FLAG_DECIDED}
+        yield from _work(footprint, kind, footprint.stays_of_the_dead(), all_but_decisions)
 
 
 def _later_imports(footprint: Footprint) -> Iterator[Obstacle]:

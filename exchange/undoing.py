@@ -11,17 +11,18 @@ from django.db import connection
 from audit import services as audit
 from audit.models import Verb
 from complaints.models import Complaint, Respondent
+from complaints.services.access import give_back
 from core import bulk
 from core.models import Record
 from core.permissions import Actor
 from core.signals import bulk_saved
 from exchange import auditing, changes
 from exchange.changes import Change
-from exchange.footprint import Footprint
+from exchange.footprint import STAFF, Footprint
 from exchange.loading import RESPONDENT_KEY
 from exchange.obstacles import DERIVED, pointing_at
 from interventions import withdrawing
-from interventions.models import Flag
+from interventions.services import corrections
 from scoring import retiring
 from scoring.engine.card import Kind
 from scoring.models import Cause, Census, Counted, Snapshot
@@ -32,8 +33,11 @@ from scoring.subjects import TABLES, with_related
 def lock(footprint: Footprint) -> None:
     """Fully, so that nothing can come to point at a row between the check and its removal."""
     if connection.features.has_select_for_update:
-        _lock(footprint.kind.model, footprint.records)
-        _lock(TABLES[footprint.kind.subject].model, footprint.subjects)
+        if footprint.kind.model is Complaint:
+            _lock(Complaint, footprint.records)
+        # All at once and in order, as a rescore does, so that the two cannot deadlock.
+        kind = footprint.kind.subject
+        _lock(TABLES[kind].model, bulk.compact(with_related(kind, footprint.subjects)))
 
 
 def _lock(model: type[Record], ids: Collection[int]) -> None:
@@ -58,6 +62,7 @@ class Undoing:
         theirs = flags.filter((f"{kind}__id__among", self._gone)).values_list("pk", flat=True)
         withdrawn = withdrawing.withdraw(self._actor, kind, list(theirs), self._source)
         retired = self._retire_scores()
+        cancelled = corrections.ended_by_death(staying if kind is Kind.EPISODE else [])
 
         restored = list(self._reversed(model, [self._kind.key]))
         changes.write(model, restored)
@@ -68,11 +73,14 @@ class Undoing:
         self._remove_records()
         changed = footprint.overwritten_ids(model)
         bulk_saved.send(model, ids=changed, replaced=changes.replaced(restored), undoing=True)
+        give_back(footprint.earlier_staff())
+        corrections.resume_for_the_living(cancelled)
 
-        for earlier in footprint.overwritten(Flag):
+        for earlier in footprint.earlier_flags():
             withdrawing.put_back(self._actor, kind, earlier, self._source)
             footprint.hand_on(earlier)
         withdrawn += withdrawing.reconsider(self._actor, kind, flags, self._source)
+        footprint.hand_on({pk: {} for pk in flags.values_list("pk", flat=True)})
         owe_rescore(kind, staying, Cause.IMPORT_UNDONE)
         footprint.forget()
         return {
@@ -96,7 +104,7 @@ class Undoing:
 
     def _reversed(self, model: type[Record], key: Sequence[str]) -> Iterator[Change]:
         for earlier in self._footprint.overwritten(model):
-            fields = sorted({name for values in earlier.values() for name in values})
+            fields = sorted({name for values in earlier.values() for name in values} - {STAFF})
             rows = model._default_manager.filter(pk__among=earlier.keys()).order_by("pk")
             for row in bulk.read(rows, ["id", *key, *fields]):
                 pk, now = row[0], row[1 + len(key) :]

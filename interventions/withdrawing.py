@@ -36,9 +36,15 @@ def put_back(
 ) -> None:
     """To their `states` before the import. The rescore that follows does the rest."""
     now = states(Flag.objects.open().filter(pk__among=earlier.keys()))
-    moved = Flag.objects.filter(pk__among=[pk for pk in now if now[pk] != earlier[pk]])
+    # No rescore sets a deferral, so one that is there is a person's.
+    back = {
+        pk: earlier[pk]
+        | {"deferred_until": state["deferred_until"] or earlier[pk]["deferred_until"]}
+        for pk, state in now.items()
+    }
+    moved = Flag.objects.filter(pk__among=[pk for pk in now if now[pk] != back[pk]])
     rows = [
-        (*(earlier[pk][name] for name in MOVED_BY_A_RESCORE), revision + 1, pk)
+        (*(back[pk][name] for name in MOVED_BY_A_RESCORE), revision + 1, pk)
         for pk, revision in bulk.read(moved, ["id", "revision"])
     ]
     bulk.update(Flag, [*MOVED_BY_A_RESCORE, "revision"], rows)

@@ -1,7 +1,7 @@
 """Who may see a case."""
 
-from collections.abc import Iterable, Sequence
-from typing import cast
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple, cast
 
 from django.core.exceptions import ValidationError
 
@@ -9,9 +9,15 @@ from accounts.models import User
 from audit.models import Verb
 from complaints.models import Complaint
 from complaints.services.steps import may_work_on, record_step
+from core import bulk
 from core.permissions import SYSTEM, Actor, Can, require
 from core.saving import save
 from correspondence.notices import notify
+
+
+class Staff(NamedTuple):
+    assignee_id: int | None
+    named_ids: list[int]
 
 
 def set_access(
@@ -72,3 +78,40 @@ def _drop_conflicted_staff(complaint: Complaint) -> None:
             complaint.named_staff.remove(user)
             title = f"{user} is no longer named, as they may not see it"
             record_step(SYSTEM, complaint, Verb.ACCESS_CHANGED, title)
+
+
+def staff_on(ids: Collection[int]) -> dict[int, Staff]:
+    """Of the cases that have any."""
+    staffed = Complaint.objects.filter(pk__among=ids).exclude(assignee=None, restricted=False)
+    found: dict[int, Staff] = {}
+    for pk, assignee, named in bulk.read(staffed, ["id", "assignee", "named_staff"]):
+        found.setdefault(pk, Staff(assignee, [])).named_ids.extend([named] if named else [])
+    return found
+
+
+def give_back(earlier: dict[int, Staff]) -> None:
+    """To those whom `release_unseen` dropped for an import, if its undoing lets them see it."""
+    now = staff_on(earlier.keys())
+    lost = [pk for pk, staff in earlier.items() if staff != now.get(pk)]
+    for complaint in Complaint.objects.filter(pk__among=lost):
+        staff = earlier[complaint.pk]
+        dropped = User.objects.filter(pk__in=staff.named_ids).exclude(
+            pk__in=complaint.named_staff.values("pk")
+        )
+        for user in dropped:
+            complaint.named_staff.add(user)  # first, or the others' names would hide it
+            if may_work_on(user, complaint):
+                title = f"{user} is named again, as an import was undone"
+                record_step(SYSTEM, complaint, Verb.ACCESS_CHANGED, title)
+            else:
+                complaint.named_staff.remove(user)
+        if staff.assignee_id and not complaint.assignee_id:
+            _assign_again(complaint, User.objects.get(pk=staff.assignee_id))
+
+
+def _assign_again(complaint: Complaint, user: User) -> None:
+    if may_work_on(user, complaint):
+        complaint.assignee = user
+        complaint.save(update_fields=["assignee"])
+        title = f"Assigned to {user} again, as an import was undone"
+        record_step(SYSTEM, complaint, Verb.COMPLAINT_ASSIGNED, title)

@@ -1,5 +1,7 @@
 """What a rescore means for the interventions on its subjects."""
 
+from collections.abc import Collection
+
 from django.utils import timezone
 
 from accounts.models import User
@@ -8,7 +10,7 @@ from audit.models import About, Verb
 from core.permissions import SYSTEM
 from interventions import tracing
 from interventions.models import Correction, Intervention
-from interventions.planning import PATIENT_DIED, patient_died
+from interventions.planning import PATIENT_DIED, death_of, patient_died
 from interventions.services.steps import enter, lapse_approval, record_step, tell_staff
 from interventions.vocabulary import State
 from scoring.calculation import Calculation
@@ -17,6 +19,7 @@ from scoring.models import Cause
 
 # A score that falls for these reasons was not wrong when a finished intervention rested on it.
 NO_CORRECTION = {Cause.TIME, Cause.VERSION, Cause.FULL_RESCORE, Cause.MERGE}
+DIED = "died"
 
 
 def follow_rescore(calculation: Calculation, cause: Cause) -> None:
@@ -32,9 +35,27 @@ def _cancel_for_the_dead(follow_ups: list[Intervention]) -> None:
     died = patient_died([each.subject_id for each in follow_ups])
     for each in follow_ups:
         if each.subject_id in died:
-            enter(each, State.CANCELLED, "died")
+            enter(each, State.CANCELLED, DIED)
             record_step(SYSTEM, each, "cancel", "Cancelled", text=PATIENT_DIED)
             tell_staff(SYSTEM, each, "A follow-up was cancelled. Do not make contact.")
+
+
+def ended_by_death(stays: Collection[int]) -> list[Intervention]:
+    """The follow-ups that were cancelled for a death that is still on record, latest first."""
+    ended = Intervention.objects.filter(episode__id__among=stays, result=DIED)
+    return list(ended.filter(death_of("episode__patient_id")).order_by("-pk"))
+
+
+def resume_for_the_living(follow_ups: list[Intervention]) -> None:
+    died = patient_died([each.subject_id for each in follow_ups])
+    for each in follow_ups:
+        if not (
+            each.subject_id in died or Intervention.objects.live().filter(episode=each.episode)
+        ):
+            enter(each, State.ARRANGING)
+            why = "The patient's death was recorded in error."
+            record_step(SYSTEM, each, "resume", "Started again", text=why)
+            tell_staff(SYSTEM, each, "A death was recorded in error. Arrange the follow-up again.")
 
 
 def _follow(drift: tracing.Drift, cause: Cause) -> None:

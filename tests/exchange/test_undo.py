@@ -3,7 +3,7 @@
 import pytest
 from django.db import IntegrityError, transaction
 
-from complaints.models import Complaint
+from complaints.models import Complaint, Entry
 from complaints.services.records import add_respondent
 from complaints.services.timeline import add_note
 from complaints.services.workflow import link_cases, take_case
@@ -19,13 +19,13 @@ from interventions.models import Batch, BatchItem, Flag
 from interventions.services.decisions import claim_flag
 from operations.verification import verify
 from practitioners import services as register
-from practitioners.models import Practitioner
+from practitioners.models import DeclaredConflict, Practitioner
 from scoring import census, retiring
 from scoring.models import RetiredSnapshot, Snapshot
 from scoring.services import rescore_all_pending
 from tests.exchange.loads import CASES, REGISTER, STAYS, Files, assert_verified, gp, state, undo
 from tests.helpers import complaint, days_ago, episode, practitioner
-from tests.interventions.support import decide, ok
+from tests.interventions.support import Course, decide, ok
 from tests.scoring.support import change, flags, key, listed, on
 
 
@@ -141,15 +141,89 @@ def test_a_flag_that_a_later_complaint_would_have_opened_stays(files):
     assert (flag.tier, flag.complaint_ids, flag.held_because) == ("letter", [lodged.pk], "")
 
 
-def test_imports_about_one_practitioner_can_be_undone_in_either_order(files):
+@pytest.mark.parametrize("already_flagged", [True, False])
+def test_imports_about_one_practitioner_can_be_undone_in_either_order(files, already_flagged):
     doctor = practitioner()
-    complaint(doctor)
+    if already_flagged:
+        complaint(doctor)
     before = state()
     first, second = (files.load("complaints", CASES, *cases(doctor, 12, each)) for each in "AB")
     undo(first)
     assert Flag.objects.get().tier == "referral"
     undo(second)
     assert state() == before
+
+
+def test_a_deferral_made_while_it_was_being_written_stands(files, api):
+    """On PostgreSQL, nothing keeps a supervisor from a flag while complaints are loaded."""
+    doctor, supervisor = practitioner(), api("supervisor")
+    complaint(doctor)
+
+    def meanwhile(step, done):
+        if step == "Indexing":
+            ok(decide(supervisor, doctor, "deferred", until=str(days_ago(-9))))
+
+    path = files.write(f"{CASES},excluded", *cases(doctor, 1, more=",duplicate"))
+    undo(services.ingest(actor=OPERATOR, kind="complaints", path=path, progress=meanwhile).record)
+    assert Flag.objects.get().deferred_until == days_ago(-9)
+
+
+def load_death(files, stay):
+    row = f"LAST,{stay.patient_id},{days_ago(1)},{days_ago(0)},death"
+    return files.load("episodes", "episode_id,patient_id,admitted,discharged,destination", row)
+
+
+def test_a_follow_up_starts_again_when_the_last_imported_death_is_undone(files, api):
+    coordinator, stay = api("coordinator"), episode()
+    course = Course.start(coordinator, stay)
+    first = load_death(files, stay)
+    header = "episode_id,patient_id,admitted,destination"
+    second = files.load("episodes", header, f"AGAIN,{stay.patient_id},{days_ago(0)},death")
+    undo(first)
+    assert course.state == "cancelled"
+    undo(second)
+    assert course.state == "arranging"
+    assert "recorded in error" in ok(coordinator.get("/api/v1/notices/"))["results"][0]["text"]
+
+
+def test_a_follow_up_that_a_person_cancelled_stays_so(files, api):
+    course = Course.start(api("coordinator"), stay := episode())
+    ok(course.step("cancel", text="Declined."))
+    undo(load_death(files, stay))
+    assert course.state == "cancelled"
+
+
+def test_a_flag_dismissed_on_the_word_of_an_imported_death_stops_an_undo(files, api):
+    record = load_death(files, stay := episode())
+    ok(decide(api("coordinator"), stay, "dismissed"))
+    assert refusal(record) == f"{key(stay)}: flag decided."
+
+
+def test_a_case_goes_back_to_the_officer_whom_an_imported_restriction_dropped(files, user):
+    doctor = practitioner()
+    lodged = complaint(doctor, reference="C0")
+    take_case(actor=user("officer", name="oli"), complaint_id=lodged.pk)
+    before = state()
+    record = files.load("complaints", f"{CASES},restricted", *cases(doctor, 1, more=",yes"))
+    assert Complaint.objects.get().assignee is None
+    undo(record)
+    assert state() == before
+    assert "Assigned to oli again" in Entry.objects.latest("pk").title
+
+
+@pytest.mark.parametrize("still_may", [True, False])
+def test_named_staff_come_back_so_that_a_case_is_as_closed_as_it_was(files, user, still_may):
+    named, other, friend = user("supervisor"), user("supervisor", name="other"), practitioner()
+    lodged = complaint(doctor := practitioner(), reference="C0", restricted=True)
+    lodged.named_staff.add(named)
+    DeclaredConflict.objects.create(user=named, practitioner=friend)
+    record = files.load("complaints", CASES, *cases(friend, 1))
+    assert Complaint.objects.visible_to(other).exists()
+    if not still_may:
+        DeclaredConflict.objects.create(user=named, practitioner=doctor)
+    undo(record)
+    assert Complaint.objects.visible_to(named).exists() == still_may
+    assert Complaint.objects.visible_to(other).exists() != still_may
 
 
 def test_an_import_can_be_undone_before_it_is_scored(files, no_worker):
