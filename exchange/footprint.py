@@ -22,7 +22,8 @@ from exchange.models.imports import table_of
 from interventions import withdrawing
 from interventions.models import Flag
 from interventions.models.flags import FlagQuerySet
-from scoring.models import Run
+from scoring.models import Counted, Run
+from scoring.subjects import with_related
 
 Values = dict[str, Any]
 
@@ -102,6 +103,12 @@ class Footprint:
     @cached_property
     def subjects(self) -> Collection[int]:
         return self.kind.subjects(self.records)
+
+    def to_rescore(self) -> list[int]:
+        """With those for whom one of its complaints once counted, whose history may lose scores."""
+        counted = Counted.objects.filter(complaint__id__among=self.added(Complaint))
+        once = (pk for (pk,) in bulk.read(counted, ["practitioner"]))
+        return with_related(self.kind.subject, [*self.subjects, *once])
 
     def flags_since(self) -> QuerySet[Flag]:
         flags = self._flags(self.subjects)

@@ -13,7 +13,7 @@ from episodes.models import Episode
 from exchange.auditing import IMPORT
 from exchange.footprint import Footprint
 from exchange.kinds import KINDS, RecordKind
-from exchange.models import Import, Overwritten
+from exchange.models import Added, Import, Overwritten
 from exchange.models.imports import table_of
 from interventions.models import Flag, Ground
 from practitioners.models import NameKey, Practitioner
@@ -100,9 +100,10 @@ def _later_complaints(footprint: Footprint) -> Iterator[Obstacle]:
         pk__gt=footprint.record.last_respondent_id, practitioner__id__among=footprint.records
     )
     for part in naming.select_related("complaint", "practitioner")[:NAMED_AT_MOST]:
-        source = Import.objects.last_to_change(part.complaint)
-        if source and part.pk in Footprint(source).added(Respondent):
-            yield Obstacle(f"{source} names some of its practitioners: undo that first.", False)
+        if added := Added.objects.holding(part).select_related("source").first():
+            yield Obstacle(
+                f"{added.source} names some of its practitioners: undo that first.", False
+            )
         else:
             yield Obstacle(f"{part}: named in complaint {part.complaint}.", True)
 

@@ -27,7 +27,7 @@ from scoring import retiring
 from scoring.engine.card import Kind
 from scoring.models import Cause, Census, Counted, Snapshot
 from scoring.receivers import owe_rescore
-from scoring.subjects import TABLES, with_related
+from scoring.subjects import TABLES
 
 
 def lock(footprint: Footprint) -> None:
@@ -36,8 +36,7 @@ def lock(footprint: Footprint) -> None:
         if footprint.kind.model is Complaint:
             _lock(Complaint, footprint.records)
         # All at once and in order, as a rescore does, so that the two cannot deadlock.
-        kind = footprint.kind.subject
-        _lock(TABLES[kind].model, bulk.compact(with_related(kind, footprint.subjects)))
+        _lock(TABLES[footprint.kind.subject].model, bulk.compact(footprint.to_rescore()))
 
 
 def _lock(model: type[Record], ids: Collection[int]) -> None:
@@ -57,7 +56,7 @@ class Undoing:
         """Gives the counts for its audit event."""
         footprint, kind, model = self._footprint, self._kind.subject, self._kind.model
         gone = self._gone if isinstance(self._gone, range) else set(self._gone)
-        staying = [pk for pk in with_related(kind, footprint.subjects) if pk not in gone]
+        staying = [pk for pk in footprint.to_rescore() if pk not in gone]
         flags = footprint.flags_since()
         theirs = flags.filter((f"{kind}__id__among", self._gone)).values_list("pk", flat=True)
         withdrawn = withdrawing.withdraw(self._actor, kind, list(theirs), self._source)

@@ -38,9 +38,8 @@ class ImportQuerySet(models.QuerySet["Import"]):
 
     def last_to_change(self, record: Record) -> "Import | None":
         """Of a practitioner, a complaint or an episode. It may have been edited by hand since."""
-        table, pk = table_of(type(record)), record.pk
-        added = Added.objects.filter(table=table, first_id__lte=pk, last_id__gte=pk)
-        changed = Overwritten.objects.filter(table=table, record_id=pk)
+        added = Added.objects.holding(record)
+        changed = Overwritten.objects.filter(table=table_of(type(record)), record_id=record.pk)
         either = Q(pk__in=added.values("source")) | Q(pk__in=changed.values("source"))
         return self.in_force().filter(either).last()
 
@@ -91,6 +90,12 @@ def table_of(model: type[models.Model]) -> str:
     return str(model._meta.model_name)
 
 
+class AddedQuerySet(models.QuerySet["Added"]):
+    def holding(self, record: Record) -> Self:
+        pk = record.pk
+        return self.filter(table=table_of(type(record)), first_id__lte=pk, last_id__gte=pk)
+
+
 class Added(models.Model):
     """An unbroken stretch of ids that an import added. A whole register is usually one."""
 
@@ -98,6 +103,8 @@ class Added(models.Model):
     table = models.CharField(max_length=20)
     first_id = models.BigIntegerField()
     last_id = models.BigIntegerField()
+
+    objects = AddedQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.table} {self.first_id} to {self.last_id}"

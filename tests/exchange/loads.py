@@ -58,7 +58,7 @@ def undo(record, actor=OPERATOR):
 
 def assert_verified():
     findings = verify()
-    assert (findings.problems, findings.waiting) == ([], 0)
+    assert (findings.problems, findings.waiting) == ([], 0), findings
 
 
 def opened_since(earlier):

@@ -260,6 +260,22 @@ def test_a_restricted_case_leaves_nothing_in_a_history(files):
     assert RetiredSnapshot.objects.get().practitioner_id == doctor.pk
 
 
+def test_someone_once_named_in_a_restricted_case_is_rescored_when_it_goes(files):
+    first, other = practitioner(), practitioner()
+    record = files.load("complaints", f"{CASES},restricted", *cases(first, 1, more=",yes"))
+    undo(files.load("complaints", CASES, *cases(other, 1)))
+    complaint(other)
+    undo(record)
+    assert causes(other) == ["register", "import_undone"]
+
+
+def test_the_import_that_named_a_practitioner_is_the_one_to_undo_first(files):
+    people = files.load("practitioners", REGISTER, gp("D1"))
+    named = files.load("complaints", CASES, *cases(doctor(), 1))
+    files.load("complaints", CASES, f"C0,D1,{days_ago(5)},treatment")
+    assert refusal(people) == f"{named} names some of its practitioners: undo that first."
+
+
 def test_scores_cannot_be_destroyed_and_verify_sees_any_that_are_moved(files):
     undo(files.load("practitioners", REGISTER, gp("D1")))
     change(practitioner(), sex="female")
