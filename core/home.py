@@ -21,11 +21,17 @@ class Home:
     def reads(self) -> Path:
         return self.path / "reads"
 
+    @property
+    def scratch(self) -> Path:
+        """The temporary folder of `serve`, through which every large upload passes."""
+        return self.path / "tmp"
+
     def create(self) -> None:
         if self.path.exists() and self.path.stat().st_mode & stat.S_ISVTX:
             raise Refused(f"{self.path} is a shared folder. Give FOREWARN_HOME one of its own.")
         self.queue.mkdir(parents=True, exist_ok=True)
         self.reads.mkdir(exist_ok=True)
+        self.scratch.mkdir(exist_ok=True)
         self.path.chmod(0o700)
 
     def read(self, name: str) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db import connections
+from django.db import connection, connections
 
 from core.errors import Refused
 
@@ -19,6 +19,9 @@ logger = logging.getLogger(__name__)
 
 DEFAULT_BIND = "127.0.0.1:8000"
 SECONDS_TO_STOP = 15
+# For each web worker. On SQLite every save waits out an import, in a thread that no page can use.
+# PostgreSQL has few waits, and few connections to spare.
+THREADS = {"sqlite": 32, "postgresql": 4}
 # Each worker would repeat this at length, and bury the address. `serve` says it once.
 QUIET_ABOUT_ROOT = ["-W", "ignore:You're running the worker with superuser privileges"]
 EVERY_ADDRESS = {"0.0.0.0", "::"}  # noqa: S104 - recognised, and never the default
@@ -82,7 +85,7 @@ def _commands(listener: socket.socket) -> dict[str, list[str]]:
             "config.wsgi",
             f"--bind=fd://{listener.fileno()}",
             f"--workers={min(os.cpu_count() or 1, 8)}",
-            "--threads=4",
+            f"--threads={THREADS[connection.vendor]}",
             "--preload",
             "--graceful-timeout=5",
             "--no-control-socket",
@@ -102,6 +105,7 @@ def _start(command: list[str], listener: socket.socket) -> "subprocess.Popen[byt
             **os.environ,
             "FOREWARN_HOME": str(settings.HOME.path),
             "FOREWARN_URL": url_of(listener),
+            "TMPDIR": str(settings.HOME.scratch),
             "CELERY_SKIP_CHECKS": "1",
         },
         stdin=subprocess.PIPE,

@@ -2,10 +2,12 @@
 
 import shutil
 import time
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 from django.db import transaction
@@ -57,16 +59,22 @@ def end(record: Import) -> None:
 
 def tidy() -> None:
     """Erase what nobody came back for, and what a crash left behind."""
-    expired = Q(upload__touched_at__lt=timezone.now() - KEPT_FOR) & ~Q(finished_at=None)
+    undone = Q(upload__isnull=False, state=State.UNDONE)
+    expired = (Q(upload__touched_at__lt=timezone.now() - KEPT_FOR) | undone) & ~Q(finished_at=None)
     for pk in Import.objects.filter(expired).values_list("pk", flat=True):
         with transaction.atomic():
-            if record := Import.objects.select_for_update().filter(expired, pk=pk).first():
+            if (
+                record := Import.objects.select_for_update(of=["self"])
+                .filter(expired, pk=pk)
+                .first()
+            ):
                 end(record)
     uploads = list(Upload.objects.select_related("record").defer("survey_json", "report_json"))
     for upload in uploads:
         if upload.record.loaded_at:
             erase_all_but_refused(upload)
     in_use, long_ago = {u.folder for u in uploads}, time.time() - ABANDONED_AFTER.total_seconds()
-    for folder in set(uploads_folder().glob("*")) - in_use:
-        if folder.exists() and folder.stat().st_mtime < long_ago:
-            shutil.rmtree(folder)
+    for path in {*uploads_folder().glob("*"), *settings.HOME.scratch.glob("*")} - in_use:
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < long_ago:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()

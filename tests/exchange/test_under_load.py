@@ -2,8 +2,9 @@
 
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
 
 import psycopg
 import pytest
@@ -15,7 +16,7 @@ from tests.helpers import days_ago
 
 pytestmark = pytest.mark.slow
 
-ROWS, FLAGGED = 5_000, 200
+ROWS, FLAGGED, SAVES = 5_000, 200, 24
 # The command's own steps, which wait for a line on standard input when they reach a given one.
 PAUSING = """
 import sys
@@ -109,11 +110,15 @@ def test_pages_answer_while_it_holds_its_locks_and_saves_wait_and_succeed(site):
     case = {"received": str(days_ago(0)), "respondents": [{"registration_number": "BUSY"}]}
     site.api("complaints/", {"reference": "OLD", **case})
     register = [REGISTER, gp("BUSY", "New Name"), *(gp(f"W{n}") for n in range(ROWS))]
+    references = [f"NEW{n}" for n in range(3 if site.environment["DATABASE_URL"] else SAVES)]
     with (
-        ThreadPoolExecutor() as staff,
+        ThreadPoolExecutor(SAVES) as staff,
         paused(site, "practitioners", register, WRITTEN_NOT_COMMITTED) as process,
     ):
-        saves = [staff.submit(site.api, "complaints/", {"reference": r, **case}) for r in "ABC"]
+        saves = [
+            staff.submit(site.api, "complaints/", {"reference": r, **case}) for r in references
+        ]
+        wait(saves, timeout=2)  # for them to arrive
         # It goes no further until these have been answered, so none of them waits for it.
         assert site.api("practitioners/BUSY/")["name"] == ""
         assert site.api("complaints/OLD/")["reference"] == "OLD"  # an audited view
@@ -121,6 +126,22 @@ def test_pages_answer_while_it_holds_its_locks_and_saves_wait_and_succeed(site):
             site.api(path)
         process.communicate(timeout=PATIENCE)
         assert process.returncode == 0
-        assert [save.result()["reference"] for save in saves] == list("ABC")
+        assert [save.result()["reference"] for save in saves] == references
     assert site.api("practitioners/BUSY/")["name"] == "New Name"
     assert_catches_up(site)
+
+
+def test_a_large_upload_waits_in_the_home_while_it_arrives(site):
+    if not site.running:
+        site.start()
+    site.add_user("feed", "administrator")
+    headers = {
+        "Authorization": f"Bearer {site.run('token', 'feed').stdout.strip()}",
+        "Content-Type": "multipart/form-data; boundary=b",
+        "Content-Length": str(10**7),
+    }
+    start = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
+    with closing(HTTPConnection(site.url.removeprefix("http://"))) as sender:
+        sender.request("POST", "/api/v1/imports/", start + b"x" * 10**6, headers)
+        (part,) = wait_for(lambda: list(site.home.glob("tmp/*.upload.csv")), "its first part")
+    wait_for(lambda: not part.exists(), "the part to be deleted")

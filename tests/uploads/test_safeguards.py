@@ -116,6 +116,13 @@ def test_a_load_leaves_only_the_refused_rows_until_they_are_deleted(ada):
 
 
 @pytest.mark.slow
+def test_refused_rows_go_when_the_command_undoes_their_import(script, forewarn):
+    job = send_file(script, MIXED, confirm=True, skip_invalid=True).json()
+    assert forewarn("undo", job["id"]).ok
+    tasks.sweep()
+    assert (files_on_disk(), Upload.objects.count()) == ([], 0)
+
+
 def test_a_discarded_file_is_gone_and_cannot_be_loaded(ada):
     page = upload(ada, MIXED)
     assert "has been deleted" in text_of(ada.post(f"{address(page)}discard/", follow=True))
@@ -129,7 +136,10 @@ def test_a_week_later_nothing_personal_is_left(script, settings):
         (folder := settings.HOME.path / "uploads" / name).mkdir()
         (folder / name).touch()
     os.utime(folder.with_name("left-by-a-crash"), (0, 0))
+    (half_sent := settings.HOME.scratch / "half-sent.upload").touch()
+    os.utime(half_sent, (0, 0))
     tasks.sweep()
+    assert not half_sent.exists()
     assert files_on_disk() == ["file", "just-arriving", "refused.csv", "refused.xlsx"]
     with time_machine.travel(timezone.now() + timedelta(days=7, minutes=1)):
         tasks.sweep()
