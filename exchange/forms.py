@@ -1,7 +1,6 @@
 from typing import Any, NamedTuple
 
 from django import forms
-from django.template.defaultfilters import filesizeformat
 
 from exchange import mappings
 from exchange.formats import FORMATS
@@ -44,7 +43,7 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         max_length=MAX_NAME_LENGTH,
         help_text=(
-            f"CSV, TSV, xlsx, xls or ods, of up to {filesizeformat(MAX_BYTES)} and {MAX_ROWS:,}"
+            f"CSV, TSV, xlsx, xls or ods, of up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,}"
             " rows. Only you can see what is in it, and it is deleted once it is loaded."
         ),
         widget=forms.FileInput({"data-largest": MAX_BYTES}),

@@ -4,6 +4,7 @@ from django import template
 
 from core.models import Record
 from exchange.models import Import, State
+from exchange.reading import Survey
 
 register = template.Library()
 
@@ -19,3 +20,8 @@ def last_import(context: template.Context, record: Record) -> dict[str, Any]:
 @register.inclusion_tag("exchange/_stages.html")
 def import_stages(state: str = "") -> dict[str, Any]:
     return {"stages": STAGES, "reached": REACHED.get(state) if state else 0}
+
+
+@register.filter
+def their_heading(field: str, survey: Survey) -> str:
+    return next((each.header for each in survey.columns if field and each.field == field), field)

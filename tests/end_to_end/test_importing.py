@@ -71,6 +71,9 @@ def test_an_untidy_workbook_is_mapped_corrected_loaded_and_undone(chromium, fres
 
         visitor.reads("This is a dry run")
         visitor.check()
+        expect(visitor.panel("Refused rows").get_by_role("rowheader")).to_have_text(
+            "Registered from"
+        )
         _, refused = visitor.download(visitor.find("link", "Refused rows as xlsx"))
         visitor.field("Skip the 1 refused row").check()
         visitor.find("button", "Load 2 rows").dblclick()
