@@ -1,18 +1,12 @@
 """The folder that holds one installation's database, secrets and embedded queue."""
 
 import os
-import shutil
 import stat
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import Refused
-
-SCRATCH_SECONDS = 3_600  # longer than any work takes
 
 
 @dataclass(frozen=True)
@@ -29,7 +23,7 @@ class Home:
 
     @property
     def scratch(self) -> Path:
-        """The temporary folder of `serve`, through which every large upload passes."""
+        """For personal data in passing, such as a large upload. The sweep erases what is left."""
         return self.path / "tmp"
 
     def create(self) -> None:
@@ -52,17 +46,3 @@ class Home:
             new.flush()
             os.fsync(new.fileno())
         Path(new.name).replace(self.path / name)
-
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
-        """A folder for personal data in passing, which the system's own is no place for."""
-        self.clear_scratch()
-        with tempfile.TemporaryDirectory(prefix="scratch-", dir=self.path) as folder:
-            yield Path(folder)
-
-    def clear_scratch(self) -> None:
-        """Erase what a process left when it was killed."""
-        for folder in self.path.glob("scratch-*"):
-            with suppress(FileNotFoundError):  # its work has just ended
-                if folder.stat().st_mtime < time.time() - SCRATCH_SECONDS:
-                    shutil.rmtree(folder)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date, datetime, tzinfo
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import Any
 
@@ -97,8 +99,8 @@ def xlsx(rows: Rows, title: str, *, text_columns: Collection[str] = ()) -> Itera
     """
     from xlsxwriter import Workbook  # slow to load, and most commands never need it
 
-    with settings.HOME.scratch() as folder:
-        path = folder / "book.xlsx"
+    with TemporaryDirectory(dir=settings.HOME.scratch) as folder:
+        path = Path(folder, "book.xlsx")
         with Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book:
             _fill(book, iter(rows), title, text_columns)
         file = path.open("rb")

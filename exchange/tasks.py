@@ -1,5 +1,4 @@
 from celery import shared_task
-from django.conf import settings
 
 from core.jobs import Runner
 from exchange.models import ImportJob
@@ -17,4 +16,3 @@ def work_on_import(import_id: int) -> None:
 def sweep() -> None:
     RUNNER.sweep()
     storage.tidy()
-    settings.HOME.clear_scratch()

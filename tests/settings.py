@@ -17,6 +17,7 @@ os.environ.update(
 
 from config.settings import *  # noqa: E402, F403
 
+HOME.create()  # noqa: F405
 SECRET_KEY = "only for tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}

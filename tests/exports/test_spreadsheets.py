@@ -1,7 +1,6 @@
 """The writers, read back by another library."""
 
 import io
-import os
 import re
 from contextlib import closing
 from dataclasses import replace
@@ -97,23 +96,21 @@ def test_csv_is_sent_long_before_the_last_row():
 @pytest.fixture
 def home(settings, tmp_path):
     settings.HOME = replace(settings.HOME, path=tmp_path)
-    return tmp_path
+    settings.HOME.create()
+    return settings.HOME.scratch
 
 
 def test_a_workbook_is_made_in_the_home_and_is_gone_from_it_before_it_is_sent(home):
     def rows():
         yield from [["name"], ["Ann"]]
-        assert list(home.glob("scratch-*/*"))
+        assert list(home.glob("*/*"))
 
     with closing(spreadsheets.xlsx(rows(), "List")) as content:
         assert next(content).startswith(b"PK")
-        assert list(home.glob("scratch-*")) == []
+        assert list(home.iterdir()) == []
 
 
-def test_a_failure_leaves_nothing_and_what_a_kill_left_is_erased(home):
-    for name in ["scratch-killed", "scratch-busy"]:
-        (home / name).mkdir()
-    os.utime(home / "scratch-killed", (0, 0))
+def test_a_failure_leaves_nothing(home):
     with pytest.raises(ZeroDivisionError):
         list(spreadsheets.xlsx(([1 / n] for n in [2, 1, 0]), "List"))
-    assert [each.name for each in home.glob("scratch-*")] == ["scratch-busy"]
+    assert list(home.iterdir()) == []
