@@ -73,6 +73,8 @@ class Verb(models.TextChoices):
     VERSION_ACTIVATED = "version.activated", "Scorecard version activated"
     STUDY_STARTED = "study.started", "Study started"
     STUDY_FINISHED = "study.finished", "Study finished"
+    BACKUP_TAKEN = "backup.taken", "Backup taken"
+    BACKUP_RESTORED = "backup.restored", "Backup restored"
     USER_ADDED = "user.added", "User added"
     TOKEN_ISSUED = "token.issued", "API token issued"
     PASSWORD_CHANGED = "password.changed", "Password changed"

@@ -275,7 +275,7 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.Jinja2"  # draws widgets three times as fast
 STATIC_URL = "static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
-MEDIA_ROOT = HOME.path / "files"  # never served from an address of their own
+MEDIA_ROOT = HOME.files  # never served from an address of their own
 WHITENOISE_USE_FINDERS = True  # nothing to collect, so an install is ready as it is
 
 # API

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from core.errors import Refused
 
+RESTORING = "restoring"
+
 
 @dataclass(frozen=True)
 class Home:
@@ -20,6 +22,16 @@ class Home:
     @property
     def reads(self) -> Path:
         return self.path / "reads"
+
+    @property
+    def files(self) -> Path:
+        return self.path / "files"
+
+    def require_whole(self) -> None:
+        if self.read(RESTORING):
+            raise Refused(
+                f"A restore into {self.path} has not finished. If it was cut off, run it again."
+            )
 
     def create(self) -> None:
         if self.path.exists() and self.path.stat().st_mode & stat.S_ISVTX:

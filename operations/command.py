@@ -25,6 +25,8 @@ class ForewarnCommand(BaseCommand):
         return super().create_parser("forewarn", subcommand, **kwargs)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        if self.needs_home:
+            settings.HOME.require_whole()
         if self.needs_home and not settings.HOME.read(chain.KEY_FILE):
             raise Refused(
                 f"There is no Forewarn home at {settings.HOME.path}. Run `forewarn init`."

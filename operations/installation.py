@@ -9,14 +9,17 @@ from audit import chain
 from audit.models import Event
 from core.errors import Refused
 from core.permissions import OPERATOR
+from operations.backups.taking import Backup, before_upgrade
 from scoring.services import install_published_cards
 
 
-def install() -> None:
-    """Make or upgrade the home. Safe to repeat."""
+def install() -> Backup | None:
+    """Make or upgrade the home. Safe to repeat. Gives the backup, if it took one first."""
     home = settings.HOME
     home.create()
     with FileLock(home.path / "init.lock"):
+        home.require_whole()
+        backup = before_upgrade()
         call_command("migrate", verbosity=0)
         if not home.read(chain.KEY_FILE) and Event.objects.exists():
             raise Refused(
@@ -34,3 +37,6 @@ def install() -> None:
             chain.write_head(chain.Head())
         Agency.objects.get_or_create(pk=1)
         install_published_cards(actor=OPERATOR)
+        if backup:
+            backup.record(OPERATOR)
+    return backup

@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 FOREWARN = [str(Path(sys.executable).with_name("forewarn"))]
@@ -35,12 +36,13 @@ class Installation:
             "FOREWARN_TIME_ZONE": "Australia/Melbourne",
             **variables,
         }
+        self.program = FOREWARN
         self.server = self.url = self.token = None
         self.http = build_opener(ProxyHandler({}), HTTPCookieProcessor())
 
-    def attempt(self, *arguments, program=FOREWARN, typed="", **variables):
+    def attempt(self, *arguments, program=None, typed="", **variables):
         return subprocess.run(
-            [*program, *arguments],
+            [*(program or self.program), *arguments],
             cwd=self.folder,
             env=self.environment | variables,
             input=typed,
@@ -73,7 +75,7 @@ class Installation:
         printed = self.folder / "printed"
         with printed.open("w") as out, (self.folder / "log").open("w") as log:
             self.server = subprocess.Popen(
-                [*FOREWARN, command, "--bind", "127.0.0.1:0"],
+                [*self.program, command, "--bind", "127.0.0.1:0"],
                 cwd=self.folder,
                 env=self.environment,
                 stdin=subprocess.DEVNULL,
@@ -141,6 +143,13 @@ class Installation:
         request = Request(f"{self.url}{path}", data, headers or {})
         with self.http.open(request, timeout=PATIENCE) as response:
             return response.read().decode()
+
+    def sign_in(self, login, password=PASSWORD):
+        """Gives the page that follows."""
+        self.http = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        token = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.fetch("/sign-in/"))[1]
+        form = {"csrfmiddlewaretoken": token, "login": login, "password": password}
+        return self.fetch("/sign-in/", urlencode(form).encode())
 
     def api(self, path, body=None, token=None):
         """A POST if there is a body. A list comes as its first page's rows."""

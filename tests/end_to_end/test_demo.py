@@ -3,7 +3,6 @@ import re
 import subprocess
 from contextlib import closing
 from datetime import date, timedelta
-from urllib.parse import urlencode
 
 import pytest
 
@@ -54,16 +53,6 @@ def interrupt_first_start(demo):
     assert replaying
 
 
-def sign_in(demo, login, password):
-    """Gives the page that they start at."""
-    for handler in demo.http.handlers:
-        if hasattr(handler, "cookiejar"):
-            handler.cookiejar.clear()
-    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', demo.fetch("/sign-in/"))[1]
-    form = {"csrfmiddlewaretoken": token, "login": login, "password": password}
-    return demo.fetch("/sign-in/", urlencode(form).encode())
-
-
 def every_row(demo, path):
     rows, url = [], f"/api/v1/{path}"
     while url:
@@ -82,7 +71,7 @@ def test_the_demo_survives_an_interruption_and_holds_months_of_work_that_verifie
         password = re.search(r"Password: (\S+)", printed)[1]
 
         for login, lists in LISTS.items():
-            pages = [sign_in(demo, login, password)]
+            pages = [demo.sign_in(login, password)]
             for path, link in lists.items():
                 pages.append(demo.fetch(path))
                 first = re.search(rf'href="({link})', pages[-1])

@@ -12,7 +12,8 @@ class Command(ForewarnCommand):
     needs_home = False
 
     def handle(self, **_: Any) -> None:
-        install()
+        if backup := install():
+            self.note(f"The home as it was before this upgrade is saved in {backup.path}.")
         if (os.environ.get("FOREWARN_TIME_ZONE") or settings.TIME_ZONE) != settings.TIME_ZONE:
             self.note("FOREWARN_TIME_ZONE is ignored: a home keeps the zone of its first init.")
         self.note(
