@@ -8,6 +8,8 @@ from pathlib import Path
 
 from core.errors import Refused
 
+RESTORING = "restoring"
+
 
 @dataclass(frozen=True)
 class Home:
@@ -25,6 +27,16 @@ class Home:
     def scratch(self) -> Path:
         """For personal data in passing, such as a large upload. The sweep erases what is left."""
         return self.path / "tmp"
+
+    @property
+    def files(self) -> Path:
+        return self.path / "files"
+
+    def require_whole(self) -> None:
+        if self.read(RESTORING):
+            raise Refused(
+                f"A restore into {self.path} has not finished. If it was cut off, run it again."
+            )
 
     def create(self) -> None:
         if self.path.exists() and self.path.stat().st_mode & stat.S_ISVTX:

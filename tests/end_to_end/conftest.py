@@ -38,7 +38,7 @@ def office(chromium, mailbox, tmp_path_factory):
     mail = {"EMAIL_URL": mailbox.url, "FOREWARN_FROM_EMAIL": SENDER}
     folder = tmp_path_factory.mktemp("office")
     # Its staff sign in more often than an authenticator gives codes.
-    with closing(Installation(folder, FOREWARN_TOTP_ROLES="none", **mail)) as office:
+    with closing(Installation(folder, **mail)) as office:
         office.start()
         made = office.run_module("tests.end_to_end.staffing")
         printed = json.loads(made.stdout)

@@ -27,7 +27,7 @@ def enrol(visitor):
 @pytest.mark.own_database
 def test_a_supervisor_is_invited_enrols_and_is_disabled(chromium, tmp_path):
     with (
-        closing(Installation(tmp_path)) as site,
+        closing(Installation(tmp_path, FOREWARN_TOTP_ROLES="")) as site,
         closing(chromium.new_context()) as one,
         closing(chromium.new_context()) as another,
     ):
