@@ -1,3 +1,4 @@
+import gc
 import shutil
 from itertools import count
 from typing import NamedTuple
@@ -24,6 +25,29 @@ hypothesis.settings.register_profile(
     suppress_health_check=list(hypothesis.HealthCheck),
 )
 hypothesis.settings.load_profile("seeded")
+
+
+# Those that start real processes, or sweep over every route or order of events.
+SLOW = [
+    "end_to_end/",
+    "config/test_bad_requests.py",
+    "config/test_pages.py",
+    "config/test_schema.py",
+    "complaints/test_hidden.py",
+    "accounts/test_access.py",
+    "interventions/test_stateful.py",
+    "operations/test_executable.py",
+]
+gc.set_threshold(50_000)  # as the command has it
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(tuple(SLOW)):
+            item.add_marker("slow")
+        if item.nodeid.startswith("tests/studies/") and "db" not in item.fixturenames:
+            item.add_marker("own_database")
 
 
 @pytest.fixture(scope="session")

@@ -39,8 +39,8 @@ QUERIES = {
     "/api/v1/search/": SEARCHES,
     "/api/v1/duplicates/": [f"received={days_ago(80)}&practitioner=D1&patient_name=Pat+Quill"],
 }
-# They end the session, or describe the API and read no record.
-SKIPPED = {"sign-out/", "api/v1/schema/"}
+# They end the session, describe the API, or offer a new secret each time, and read no record.
+SKIPPED = {"sign-out/", "api/v1/schema/", "authenticator/"}
 # A score that a hidden case feeds still shows its total and tier.
 SCORES = re.compile(
     r"/practitioners/\d+/(statement/|past-score/|course\.svg)?"

@@ -113,7 +113,6 @@ def test_an_oversized_body_is_a_413_even_if_it_is_valid(client, writes):
     assert statuses == {413}
 
 
-@pytest.mark.slow
 def test_no_odd_value_in_any_field_is_a_server_error(client, requests):
     crashes = []
     for method, path, body in requests:
@@ -124,7 +123,6 @@ def test_no_odd_value_in_any_field_is_a_server_error(client, requests):
     assert crashes == []
 
 
-@pytest.mark.slow
 def test_no_odd_value_in_any_form_is_a_server_error(pages, mailbox):
     browser = pages(*ROLES)
     browser.raise_request_exception = False

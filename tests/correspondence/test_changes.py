@@ -106,7 +106,9 @@ def test_a_notice_shows_its_case_until_that_is_hidden(api, pages, django_assert_
     assert client.get("/api/v1/notices/").json()["results"] == []
     assert "You have no notices" in browser.get("/notices/").text
     with django_assert_num_queries(1):
-        assert "unread" not in render_to_string("correspondence/_menu.html", {"user": client.user})
+        assert "unread" not in render_to_string(
+            "correspondence/_menu.html", {"rights": client.user}
+        )
 
 
 def test_letters_are_signed_with_a_full_name(api, pages):

@@ -1,6 +1,5 @@
 """Every page, at desktop and tablet widths: axe, the Content-Security-Policy, and overflow."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.config.records import page_addresses
@@ -58,7 +57,6 @@ ALSO = [
 ]
 
 
-@pytest.mark.slow
 def test_every_page_is_accessible(visitor, office):
     pages = page_addresses(office.ids) | BETTER
     assert set(page_addresses(office.ids)) >= NOT_PAGES | SIGNED_OUT | set(BETTER)

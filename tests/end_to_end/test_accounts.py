@@ -23,7 +23,6 @@ def enrol(visitor):
     return key
 
 
-@pytest.mark.slow
 @pytest.mark.own_database
 def test_a_supervisor_is_invited_enrols_and_is_disabled(chromium, tmp_path):
     with (

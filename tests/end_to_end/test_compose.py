@@ -58,7 +58,6 @@ def test_every_queue_has_a_worker():
     assert set(re.findall(r"--queues=(\S+)", COMPOSE)) == queues
 
 
-@pytest.mark.slow
 @pytest.mark.own_database
 def test_the_services_take_a_complaint_to_its_queue_and_stop_cleanly(tmp_path):
     variables = {

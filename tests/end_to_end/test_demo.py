@@ -61,7 +61,6 @@ def every_row(demo, path):
     return rows
 
 
-@pytest.mark.slow
 @pytest.mark.own_database
 def test_the_demo_survives_an_interruption_and_holds_months_of_work_that_verifies(tmp_path):
     with closing(Installation(tmp_path, FOREWARN_TOTP_ROLES="")) as demo:

@@ -55,7 +55,6 @@ def map_the_register(visitor):
     visitor.click("button", "Continue")
 
 
-@pytest.mark.slow
 @pytest.mark.own_database
 def test_an_untidy_workbook_is_mapped_corrected_loaded_and_undone(chromium, fresh):
     with closing(chromium.new_context(viewport={"width": DESKTOP, "height": 900})) as context:

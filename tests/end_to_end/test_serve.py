@@ -215,7 +215,6 @@ def test_a_worker_killed_as_it_emails_leaves_doubt_and_no_second_email(site, mon
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM], ids=lambda each: each.name)
-@pytest.mark.slow
 def test_serve_leaves_no_child_behind(site, ending):
     site.add_doctor(ending.name)  # so the web server and a worker are fully up
     assert len(site.processes()) > 3

@@ -25,7 +25,6 @@ def hospital(tmp_path):
         yield hospital
 
 
-@pytest.mark.slow
 @pytest.mark.own_database
 def test_studies_run_in_the_background_and_outlive_their_worker(chromium, hospital):
     with closing(chromium.new_context()) as context:

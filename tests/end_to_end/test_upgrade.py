@@ -11,7 +11,6 @@ from tests.end_to_end.services import fresh_database
 @pytest.mark.parametrize(
     "database", [lambda: nullcontext(""), fresh_database], ids=["SQLite", "PostgreSQL"]
 )
-@pytest.mark.slow
 def test_decisions_from_before_interventions_still_verify(tmp_path, database):
     with database() as url:
         site = Installation(tmp_path, DATABASE_URL=url)
