@@ -29,7 +29,7 @@ def require_known(migrations: Migrations, of: Path | str) -> None:
 
 
 def tables_after(migrations: Migrations) -> Tables:
-    apps = MigrationLoader(None).project_state(list(migrations)).apps  # type: ignore[arg-type]
+    apps = MigrationLoader(None).project_state(list(migrations)).apps
     return {
         model._meta.db_table: model
         for model in apps.get_models(include_auto_created=True)

@@ -103,9 +103,9 @@ def flags(follow_up: FollowUp, flagged: Mask, horizon: int) -> Flags | None:
     above = _risk(follow_up, flagged, horizon)
     if flagged.any() and not above:
         return None
-    shares, influences = zip(*_cells(flagged, above), strict=True)
-    by_subject = np.array([np.bincount(follow_up.cluster, each) for each in influences])
-    return Flags(np.array(shares), by_subject @ by_subject.T)
+    cells = _cells(flagged, above)
+    by_subject = np.array([np.bincount(follow_up.cluster, influence) for _, influence in cells])
+    return Flags(np.array([share for share, _ in cells]), by_subject @ by_subject.T)
 
 
 def _cells(rows: Mask, their_risk: Influenced | None) -> tuple[Influenced, Influenced]:
