@@ -124,5 +124,7 @@ def test_the_services_take_a_complaint_to_its_queue_and_stop_cleanly(tmp_path):
         for process in running.values():
             process.terminate()
         ended = {name: process.wait(PATIENCE) for name, process in running.items()}
-        assert ended == dict.fromkeys(["web", "scores", "jobs", "scheduler"], 0), site.log
+        assert ended == dict.fromkeys(["web", "scores", "jobs", "studies", "scheduler"], 0), (
+            site.log
+        )
     assert "Traceback" not in site.log
