@@ -106,27 +106,28 @@ def _for_complaints(sight: _Sight, load: ComplaintLoad) -> Iterator[str]:
 
 
 def _for_episodes(stays: Differences) -> Iterator[str]:
-    fields = [*EPISODE_FIELDS, "patient_id", "destination"]
+    fields = [*EPISODE_FIELDS, "patient_id"]
     new = ((pk, *row) for pk, row in zip(count(-1, -1), stays.new_rows(fields[1:])))
     changed = {c.pk: (c.pk, *stays.row(place, fields[1:])) for place, c in stays.changed.items()}
     # A death that is taken back frees the patient's other stays, and one that is added bars them.
     patients = {
         *chain.from_iterable(stays.new_rows(["patient_id"])),
-        *(row[-2] for row in changed.values()),
+        *(row[-1] for row in changed.values()),
         *changes.replaced(stays.changes)["patient_id"],
     }
     others = (row for row in _stays_of(patients, fields) if row[0] not in changed)
-    today, discharged = timezone.localdate(), fields.index("discharged")
+    today = timezone.localdate()
+    discharged, destination = fields.index("discharged"), fields.index("destination")
     dead, in_reach = set(), []
     for row in chain(new, changed.values(), others):
-        if row[-1] == DEATH:
-            dead.add(row[-2])
+        if row[destination] == DEATH:
+            dead.add(row[-1])
         if not out_of_reach(row[discharged], today):  # which spares scoring years of history
             in_reach.append(row)
     for batch in bulk.chunks(sorted(in_reach), BATCH_SIZE[Kind.EPISODE]):
         rows = bulk.as_columns(batch, fields)
         calculation = engine.calculate_from(engine.EpisodeRecords(rows, {}), rows["id"], on=today)
-        died = {row[0] for row in batch if row[-2] in dead}
+        died = {row[0] for row in batch if row[-1] in dead}
         situation = replace(Situation.stored(calculation), died=died)
         yield from would_open(calculation, situation).values()
 
