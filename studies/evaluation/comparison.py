@@ -1,7 +1,7 @@
 """A derived card beside others on the same test rows, and whether it should replace one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -25,6 +25,10 @@ class Paired(NamedTuple):
     rows: int
     c: Estimate  # the other score's
     gain: Estimate  # of the derived card over it
+
+    @property
+    def ours(self) -> float:
+        return self.c.value + self.gain.value
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class Comparison:
         if paired is None:
             return f"Keep {name}. It applies to too few of the test rows for a comparison."
         where = ", where both apply" if paired.rows < len(self.found.cohort) else ""
-        both = f"(c {paired.c.value + paired.gain.value:.3f} against {paired.c.value:.3f}{where})"
+        both = f"(c {paired.ours:.3f} against {paired.c.value:.3f}{where})"
         if self.recommended:
             return (
                 f"The new card is recommended. On records that it was not fitted on, it ranks risk"
@@ -77,7 +81,11 @@ class Comparison:
     def figures(self) -> list[Figure]:
         found = [wording.c_figure("c of the new card", self.found.c)]
         if paired := self.with_leading:
-            found.append(wording.c_figure("c of the leading card", paired.c))
+            theirs = wording.c_figure("c of the leading card", paired.c)
+            if paired.rows < len(self.found.cohort):
+                ours = f"where it applies. The new card has {paired.ours:.3f} there"
+                theirs = replace(theirs, detail=ours)
+            found.append(theirs)
         return found
 
     def section(self) -> Section:

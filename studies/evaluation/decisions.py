@@ -20,7 +20,7 @@ KEY = (
     " good. The figure is right flags in 100, less a charge for wrong ones. Acting on nobody gives"
     " 0. Brackets hold 95% intervals."
 )
-_ACROSS_A_PAGE = 5
+_ACROSS_A_PAGE = 4
 
 # A risk for each occasion, which is acted on where it is worth it. A flag is a risk of 1.
 Rule = Floats | Mask

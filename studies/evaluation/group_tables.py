@@ -118,12 +118,9 @@ class ByTrait:
             pairs = zip(self._bands[group.label], self.whole, strict=True)
             theirs = [replace(band, stated=whole.stated) for band, whole in pairs]
             for name, rule in decisions.rules(group.sample, theirs, self.tiers).items():
-                cells: list[Cell] = [None] * len(worths)
                 if (group.label, name) not in hidden:
-                    cells = [
-                        *map(decisions.benefit_text, decisions.curve(group.sample, rule, worths))
-                    ]
-                rows.append([f"{group.label}: {name}", *cells])
+                    cells = map(decisions.benefit_text, decisions.curve(group.sample, rule, worths))
+                    rows.append([f"{group.label}: {name}", *cells])
         columns = [f"{self.trait.title()} and rule", *(f"From {worth}%" for worth in worths)]
-        note = f"{decisions.KEY} {BLANKS}"
+        note = f"{decisions.KEY} A rule is left out where it would give away a few people."
         return Table.of(f"Decision curve by {self.trait}", columns, rows, note)

@@ -101,11 +101,11 @@ def test_net_benefit_weighs_wrong_flags_by_the_risk_worth_acting_on(findings):
 
 def test_each_group_has_a_decision_curve_whose_intervals_hold_the_truth(findings):
     found = table(findings, "Decision curve by sex")
-    cells = dict(zip(found.column("Sex and rule"), found.column("From 30%"), strict=True))
+    cells = dict(zip(found.column("Sex and rule"), found.column("From 20%"), strict=True))
 
     for label, risk in {"Female": LOW, "Male": HIGH}.items():
         _, low, _, high = cells[f"{label}: Act on everyone"].strip(")").replace("(", "").split()
-        assert float(low) < risk - (100 - risk) * 3 / 7 < float(high) < float(low) + 12
+        assert float(low) < risk - (100 - risk) / 4 < float(high) < float(low) + 12
     assert cells["Male: Act by the card's risks"] == cells["Male: Act on everyone"]
     assert cells["Female: Letter"] == "0.00 (0.00 to 0.00)"
 
