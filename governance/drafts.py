@@ -14,7 +14,7 @@ from governance.selectors import active_version
 from governance.vetting import vet
 from scoring.engine.card import Card
 from scoring.models import Scorecard, Version
-from scoring.services import digest_of, document_of
+from scoring.services import digest_of, document_of, require_sound
 
 
 def locked(actor: Actor, proposal_id: int, revision: int | None = None) -> Proposal:
@@ -72,14 +72,16 @@ def clone(
 
 @transaction.atomic
 def import_card(*, actor: Actor, card: Card, note: str = "") -> Proposal:
+    require(actor, Can.MANAGE_SCORECARDS)
+    require_sound(card)  # before its slug is looked up
     return _start_once(actor, card, active_version(card.slug), note)
 
 
 def _start_once(actor: Actor, card: Card, based_on: Version | None, note: str) -> Proposal:
     """A second click gives the draft that the first made, if nobody has touched it."""
     require(actor, Can.MANAGE_SCORECARDS)
-    Scorecard.objects.select_for_update(no_key=True).filter(slug=card.slug).first()
     document = document_of(vet(card, based_on))
+    Scorecard.objects.select_for_update(no_key=True).filter(slug=card.slug).first()
     twins = Proposal.objects.filter(
         revision=1, authors=[actor.username], based_on=based_on, document=document, note=note
     )
