@@ -2,8 +2,11 @@
 
 from itertools import compress
 
+from django.db import connection
+
 from audit import services as audit
 from audit.models import Verb
+from core import bulk
 from core.permissions import Actor
 from core.progress import Progress
 from core.signals import bulk_saved
@@ -24,6 +27,9 @@ def store(
     ids = joined(prepared.changed_ids, added[kind.model])
     footprint.keep_added(added, ids)
     progress("Indexing", 0.5)
+    if connection.vendor == "postgresql" and len(ids) >= bulk.ANALYZED_FROM:
+        # Were it to go on taking these tables for empty, each join that follows would be quadratic.
+        bulk.analyze()
     bulk_saved.send(kind.model, ids=ids, replaced=changes.replaced(changed), undoing=False)
     progress("Writing the audit trail", 0.9)
     audit.record(actor, Verb.FILE_IMPORTED, kind.about, "", {**source, **summary})

@@ -54,6 +54,11 @@ def pytest_collection_modifyitems(items):
 def django_db_setup(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         install()
+        if connection.vendor == "postgresql":
+            # It cannot see a test's rows, and would tell the planner that every table is empty.
+            with connection.cursor() as cursor:
+                for table in connection.introspection.table_names():
+                    cursor.execute(f'ALTER TABLE "{table}" SET (autovacuum_enabled = false)')
     return django_settings.HOME
 
 
