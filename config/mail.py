@@ -1,9 +1,8 @@
-"""The mail server, from `EMAIL_URL` and `FOREWARN_FROM_EMAIL`, and the tasks that use it."""
+"""The mail server, from `EMAIL_URL` and `FOREWARN_FROM_EMAIL`."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import parseaddr
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
@@ -38,16 +37,3 @@ def server(url: str, sender: str) -> Server | None:
     raise ImproperlyConfigured(
         "EMAIL_URL must be a whole address that starts with smtp+tls://, smtp+ssl:// or smtp://."
     )
-
-
-def schedule(queue: str) -> dict[str, Any]:
-    """A run that waited behind a long job is dropped, as the next one does its work."""
-    seconds = {
-        "complaints.letters.tasks.sweep": 60,
-        "interventions.tasks.sweep": 60,
-        "complaints.tasks.send_digests": 300,
-    }
-    return {
-        task: {"task": task, "schedule": every, "options": {"queue": queue, "expires": every}}
-        for task, every in seconds.items()
-    }

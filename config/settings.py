@@ -189,19 +189,18 @@ CELERY_BEAT_SCHEDULE = {
     "seal": {"task": "audit.tasks.seal", "schedule": SWEEP_INTERVAL},
     "imports": {"task": "exchange.tasks.sweep", "schedule": SWEEP_INTERVAL},
     "versions": {"task": "governance.tasks.start_those_due", "schedule": 60},
-    "census": {
-        "task": "reports.tasks.refresh_census",
-        "schedule": 60,
-        "options": {"queue": JOBS_QUEUE, "expires": 60},
-    },
+    # A run that waited behind a long job is dropped, as the next one does its work.
     **{
         task: {"task": task, "schedule": every, "options": {"queue": queue, "expires": every}}
         for task, every, queue in [
-            ("studies.tasks.sweep", 10, STUDIES_QUEUE),
+            ("reports.tasks.refresh_census", 60, JOBS_QUEUE),
+            ("complaints.letters.tasks.sweep", 60, JOBS_QUEUE),
+            ("interventions.tasks.sweep", 60, JOBS_QUEUE),
+            ("complaints.tasks.send_digests", 300, JOBS_QUEUE),
             ("studies.tasks.start_monthly_checks", 900, JOBS_QUEUE),
+            ("studies.tasks.sweep", 10, STUDIES_QUEUE),
         ]
     },
-    **mail.schedule(JOBS_QUEUE),
 }
 
 # Email

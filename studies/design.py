@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from scoring.engine.conditions import Cutoffs
 from studies.cohorts.cohort import Cohort, Floats, Rows, count_people
 from studies.levels import Grouping, is_for_blanks, level_of, with_a_level_for_blanks
 from studies.stats.errors import Collinear, FitError
+from studies.stats.roc import Estimate
 
 FEWEST_EVENTS = 50
 # No honest effect is this large: it multiplies the odds or the hazard by 3,000.
@@ -120,6 +121,19 @@ class Design:
             floor = effects[-1] if grouping.factor.looks_for_codes else min(measured, default=0)
             found[name] = np.maximum(effects - floor, 0)[: len(grouping.factor.levels)]
         return found
+
+    def results(self, estimates: Iterable[Estimate]) -> list[dict[str, Any]]:
+        """Each term's coefficient, for programs."""
+        return [
+            {
+                "factor": term.factor,
+                "level": term.label,
+                "coefficient": each.value,
+                "error": each.error,
+                "interval": [each.low, each.high],
+            }
+            for term, each in zip(self.terms, estimates, strict=True)
+        ]
 
     def smallest_as_one(self, coefficients: Sequence[float] | Floats) -> float:
         """The scale that gives the smallest effect one point, short of a card of hundreds."""

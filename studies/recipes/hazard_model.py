@@ -69,7 +69,7 @@ class HazardModel:
             sections=[hazard_tables.sample_section(register, split, groupings), model, *sections],
             left_out=[*left_out, *self.left_out],
             results={
-                "coefficients": hazard_tables.coefficients(design, self.fit),
+                "coefficients": design.results(hazard_tables.estimates(design, self.fit).values()),
                 "scale": self.scale,
                 **(results or {}),
             },

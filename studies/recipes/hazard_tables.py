@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -98,20 +97,6 @@ def _issues(register: Register, rows: Cohort) -> Table:
 def estimates(model: Design, fit: HazardFit) -> dict[Term, Estimate]:
     found = map(Estimate, fit.coefficients.tolist(), fit.errors.tolist())
     return dict(zip(model.terms, found, strict=True))
-
-
-def coefficients(model: Design, fit: HazardFit) -> list[dict[str, Any]]:
-    """Log hazard ratios, for programs."""
-    return [
-        {
-            "factor": term.factor,
-            "level": term.label,
-            "coefficient": each.value,
-            "error": each.error,
-            "interval": [each.low, each.high],
-        }
-        for term, each in estimates(model, fit).items()
-    ]
 
 
 def hazard_ratios(model: Design, fit: HazardFit, factors: Sequence[Factor], paper: Card) -> Table:

@@ -46,17 +46,7 @@ class Model:
 
     @property
     def coefficients(self) -> list[dict[str, Any]]:
-        """For programs."""
-        return [
-            {
-                "factor": term.factor,
-                "level": term.label,
-                "coefficient": each.value,
-                "error": each.error,
-                "interval": [each.low, each.high],
-            }
-            for term, each in zip(self.design.terms, self.fit.estimates, strict=True)
-        ]
+        return self.design.results(self.fit.estimates)
 
     @property
     def levels(self) -> dict[tuple[str, str], Estimate | None]:

@@ -81,7 +81,6 @@ def test_each_person_gets_what_the_table_says(person, ask):
 
 
 @pytest.mark.parametrize("person", PEOPLE)
-@pytest.mark.slow
 def test_other_methods_open_nothing_and_no_refusal_writes(person, ask):
     listed = {(row.method, row.path) for row in ROWS}
     first_rows = {row.path: row for row in reversed(ROWS)}.values()

@@ -36,9 +36,7 @@ def mailbox():
 def office(chromium, mailbox, tmp_path_factory):
     """`serve`, with the records of `furnish`. It has `staffing.STAFF`, and Eve has every role."""
     mail = {"EMAIL_URL": mailbox.url, "FOREWARN_FROM_EMAIL": SENDER}
-    folder = tmp_path_factory.mktemp("office")
-    # Its staff sign in more often than an authenticator gives codes.
-    with closing(Installation(folder, **mail)) as office:
+    with closing(Installation(tmp_path_factory.mktemp("office"), **mail)) as office:
         office.start()
         made = office.run_module("tests.end_to_end.staffing")
         printed = json.loads(made.stdout)

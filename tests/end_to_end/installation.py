@@ -33,6 +33,7 @@ class Installation:
             **os.environ,
             **dict.fromkeys(["DATABASE_URL", "REDIS_URL", "FOREWARN_URL", "EMAIL_URL"], ""),
             "FOREWARN_HOME": str(self.home),
+            # Tests sign in more often than an authenticator gives codes.
             "FOREWARN_TOTP_ROLES": "none",
             "FOREWARN_TIME_ZONE": "Australia/Melbourne",
             **variables,

@@ -14,8 +14,6 @@ from operations.backups import archive
 from tests.end_to_end.installation import Installation, wait_for
 from tests.end_to_end.services import fresh_database
 
-pytestmark = pytest.mark.slow
-
 DATABASES = ["SQLite", "PostgreSQL"]
 TRAIL = ["audit_event", "audit_detail"]  # which a restore adds to
 

@@ -15,7 +15,7 @@ from django.conf import settings
 
 from tests.end_to_end.installation import Installation
 
-pytestmark = [pytest.mark.slow, pytest.mark.own_database]
+pytestmark = pytest.mark.own_database
 
 
 def pip(*arguments):
